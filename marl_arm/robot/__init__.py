@@ -1,0 +1,1 @@
+"""The arm: its description, kinematics, dynamics and command limits."""

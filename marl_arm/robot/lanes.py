@@ -1,0 +1,103 @@
+"""Arithmetic that is written once and runs on one arm or on a batch.
+
+A *lane* is one quantity: a float for one arm, or an array with one entry per arm. A vector is a
+sequence of lanes. Floats keep a control tick at tens of microseconds, where NumPy's call overhead
+would dominate; arrays make a batch fast. Operators work on both, and `Ops` supplies the rest.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+Lane = Any
+Vector = Sequence[Lane]
+
+ZERO: Vector = (0.0, 0.0, 0.0)
+
+
+@dataclass(frozen=True, slots=True)
+class Ops:
+    """The functions that differ between floats and arrays."""
+
+    sqrt: Callable[[Lane], Lane]
+    sin: Callable[[Lane], Lane]
+    cos: Callable[[Lane], Lane]
+    exp: Callable[[Lane], Lane]
+    minimum: Callable[[Lane, Lane], Lane]
+    maximum: Callable[[Lane, Lane], Lane]
+    clip: Callable[[Lane, Lane, Lane], Lane]
+    where: Callable[[Lane, Lane, Lane], Lane]
+    any: Callable[[Lane], Any]
+    truncate: Callable[[Lane], Lane]
+    #: The numbers of the arms for which a condition holds.
+    which: Callable[[Lane], Sequence[int]]
+    #: One arm's floats, out of a vector.
+    pick: Callable[[Vector, int], Sequence[float]]
+    #: The vector held in an array of shape (size, arms).
+    split: Callable[[np.ndarray], Vector]
+    #: The vector held in one column of a table, which may be another column for each arm.
+    column: Callable[[np.ndarray, Lane], Vector]
+
+
+ONE = Ops(
+    sqrt=math.sqrt,
+    sin=math.sin,
+    cos=math.cos,
+    exp=math.exp,
+    minimum=lambda a, b: a if a < b else b,
+    maximum=lambda a, b: a if a > b else b,
+    clip=lambda x, low, high: low if x < low else high if x > high else x,
+    where=lambda condition, a, b: a if condition else b,
+    any=bool,
+    truncate=int,
+    which=lambda condition: (0,) if condition else (),
+    pick=lambda vector, _: vector,
+    split=lambda array: array[:, 0].tolist(),
+    column=lambda table, index: table[:, index].tolist(),
+)
+
+MANY = Ops(
+    sqrt=np.sqrt,
+    sin=np.sin,
+    cos=np.cos,
+    exp=np.exp,
+    minimum=np.minimum,
+    maximum=np.maximum,
+    clip=lambda x, low, high: np.minimum(np.maximum(x, low), high),
+    where=np.where,
+    any=np.any,
+    truncate=lambda x: x.astype(np.intp),
+    which=lambda condition: np.flatnonzero(condition).tolist(),
+    pick=lambda vector, arm: [lane.item(arm) for lane in vector],
+    split=lambda array: list(array.copy()),
+    column=lambda table, index: table.take(index, axis=1),
+)
+
+
+def to_lanes(array: np.ndarray) -> Vector:
+    """Turn an array of shape (size,) or (arms, size) into a vector that shares no memory."""
+    return array.tolist() if array.ndim == 1 else list(array.T.copy())
+
+
+def from_lanes(vector: Vector) -> np.ndarray:
+    """Turn a vector into an array of shape (size,) or (arms, size)."""
+    return np.array(vector).T
+
+
+def difference(a: Vector, b: Vector) -> Vector:
+    """Return a − b, in three dimensions."""
+    return a[0] - b[0], a[1] - b[1], a[2] - b[2]
+
+
+def moved(a: Vector, direction: Vector, amount: Lane) -> Vector:
+    """Return a + amount · direction, in three dimensions."""
+    return a[0] + amount * direction[0], a[1] + amount * direction[1], a[2] + amount * direction[2]
+
+
+def length(a: Vector, xp: Ops) -> Lane:
+    """Return |a|, in three dimensions."""
+    x, y, z = a
+    return xp.sqrt(x * x + y * y + z * z)

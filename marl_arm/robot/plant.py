@@ -1,0 +1,43 @@
+"""Simulated arms, behind the one interface that the simulator node drives."""
+
+from abc import ABC, abstractmethod
+
+import numpy as np
+
+from marl_arm.robot.arm import Arm
+
+
+class Plant(ABC):
+    """Joints that follow position targets.
+
+    Attributes:
+        q, velocity, effort: The joints' state, in the arm's joint order.
+    """
+
+    def __init__(self, arm: Arm) -> None:
+        self.arm = arm
+        self.q = arm.home.copy()
+        self.velocity = np.zeros_like(self.q)
+        self.effort = np.zeros_like(self.q)
+
+    @abstractmethod
+    def command(self, target: np.ndarray, duration: float) -> None:
+        """Set a target, to be reached in `duration` seconds."""
+
+    @abstractmethod
+    def advance(self, seconds: float) -> None:
+        """Let time pass."""
+
+
+class IdealPlant(Plant):
+    """An arm without mass: it is at its target by the next measurement."""
+
+    def __init__(self, arm: Arm) -> None:
+        super().__init__(arm)
+        self._target = self.q
+
+    def command(self, target: np.ndarray, duration: float) -> None:
+        self._target = target.clip(self.arm.lower, self.arm.upper)
+
+    def advance(self, seconds: float) -> None:
+        self.q = self._target

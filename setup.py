@@ -1,0 +1,5 @@
+"""colcon needs this file. The package is described in setup.cfg."""
+
+from setuptools import setup
+
+setup()
