@@ -1,0 +1,1 @@
+"""The reach protocol, and the plots and reports built on it."""

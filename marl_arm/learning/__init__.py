@@ -1,0 +1,1 @@
+"""The agents, what they learn, and the team that they form."""

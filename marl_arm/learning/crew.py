@@ -1,0 +1,41 @@
+"""An observer and its agents in one loop, on one arm or on a batch."""
+
+from collections.abc import Sequence
+
+from marl_arm.learning.agent import JointAgent
+from marl_arm.learning.learner import Learner
+from marl_arm.learning.memory import Memory
+from marl_arm.learning.observer import Observer
+from marl_arm.robot.arm import Arm
+from marl_arm.robot.kinematics import BASE_FRAME
+from marl_arm.robot.lanes import Vector
+
+
+class Crew:
+    """The in-process twin of the ROS graph. Several crews can share what one team has learned."""
+
+    def __init__(
+        self, arm: Arm, learners: Sequence[Learner], memory: Memory, arms: int | None = None
+    ) -> None:
+        step = memory.settings.max_step
+        self.arms = arms
+        self.observer = Observer(arm, memory, step, arms)
+        self._agents = [
+            JointAgent(arm, index, learner, step, self.observer.xp)
+            for index, learner in enumerate(learners)
+        ]
+
+    def tick(self, q: Vector, goal: Vector | None, tip: Vector | None, explore: bool) -> Vector:
+        """Run the three passes, and return the joints' targets."""
+        agents, order = self._agents, self.observer.begin(q, goal, tip, explore)
+        frame, report, targets = BASE_FRAME, None, []
+        for agent in agents:
+            frame = agent.descend(order, frame)
+        for agent in agents[:0:-1]:
+            report = agent.ascend(report)
+        decision = agents[0].open_decision(agents[0].ascend(report))
+        for agent in agents:
+            target, decision = agent.act(decision)
+            targets.append(target)
+        self.observer.end(targets)
+        return targets

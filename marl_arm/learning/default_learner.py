@@ -1,0 +1,98 @@
+"""The default learner: identical joint agents that refine one value function.
+
+With `e` the error that is left for this joint, `t` the tip's motion per unit of it and d = |t|:
+
+    span = min(step, |e| / d)        the largest move worth making
+    alignment = t·e / (d |e|)        from −1 to 1
+    closeness = span · d / |e|       from 0 (far) to 1 (one move could cover the error)
+    move = u · span                  u from −1 to 1
+
+Neither feature depends on the arm's size. The team's reward is fitted as Σ kᵢ Q(sᵢ, uᵢ) with
+k = span · d · |e|, where `u` is the move that was *measured*. So credit reaches the motion that
+earned it however late or slowly a servo follows its commands.
+"""
+
+import math
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from marl_arm.learning.action_selection import boltzmann, defuzzify, draw
+from marl_arm.learning.learner import Knowledge, Learner
+from marl_arm.learning.perception import State
+from marl_arm.learning.reward import squared_distance_drop
+from marl_arm.learning.seeds import Stream, generator
+from marl_arm.learning.value_function import ACTION, SIZE, FittedValues
+from marl_arm.robot.arm import Arm
+from marl_arm.robot.lanes import Lane, Ops, length
+
+ACTIONS = ACTION.peaks.tolist()
+TEMPERATURE = 0.05
+#: Closer to the goal than this share of reach, a reward is mostly sensor noise.
+NOISE_FLOOR = 0.01
+
+
+class DefaultLearner(Learner):
+    """One joint's use of the value function. Of the joints that share one, the first updates it."""
+
+    def __init__(
+        self, values: FittedValues, updates: bool, reach: float, rng: np.random.Generator
+    ) -> None:
+        self.values = values
+        self._updates = updates
+        self._reach = reach
+        self._tiny = 1e-9 * reach
+        self._rng = rng
+
+    @classmethod
+    def create(cls, arm: Arm, joints: Sequence[int], seed: int) -> Sequence[Learner]:
+        values = FittedValues()
+        return [
+            cls(values, joint == joints[0], arm.reach, generator(seed, Stream.AGENT, joint))
+            for joint in joints
+        ]
+
+    @staticmethod
+    def reward(before: Lane, after: Lane, xp: Ops) -> Lane:
+        return squared_distance_drop(before, after)
+
+    def choose(self, state: State, explore: bool, xp: Ops) -> Lane:
+        alignment, lever, distance = self._sense(state, xp)
+        span = xp.minimum(state.step, distance / lever)
+        values = self.values.values(alignment, span * lever / distance, xp)
+        if explore:
+            temperature = 0.02 + math.exp(-self.values.ticks / 100)
+            action = draw(boltzmann(values, temperature, xp), self._rng)
+            return xp.column(ACTION.peaks[None], action)[0] * span
+        return defuzzify(boltzmann(values, TEMPERATURE, xp), ACTIONS) * span
+
+    def credit(self, state: State, move: Lane, xp: Ops) -> np.ndarray:
+        alignment, lever, distance = self._sense(state, xp)
+        # A late servo can move further than the span. Closeness then passes one, and the two
+        # closeness sets extend as straight lines.
+        span = xp.maximum(xp.minimum(state.step, distance / lever), abs(move))
+        closeness = span * lever / distance
+        weight = span * lever * distance * (length(state.goal, xp) > NOISE_FLOOR * self._reach)
+        row = weight * self.values.features(alignment, closeness, move / span)
+        return np.concatenate([row, [(weight * xp.maximum(closeness, 1.0)) ** 2]])
+
+    def learn(self, evidence: np.ndarray, reward: Lane) -> None:
+        if not self._updates:
+            return
+        evidence, reward = evidence.reshape(SIZE + 1, -1), np.reshape(reward, -1)
+        sound = (evidence[SIZE] > 0) & np.isfinite(reward)
+        norm = np.sqrt(evidence[SIZE, sound])
+        self.values.add(evidence[:SIZE, sound] / norm, reward[sound] / norm)
+
+    def knowledge(self) -> Knowledge:
+        return self.values.arrays()
+
+    def restore(self, knowledge: Mapping[str, np.ndarray]) -> None:
+        self.values.restore(knowledge)
+
+    def _sense(self, state: State, xp: Ops) -> tuple[Lane, Lane, Lane]:
+        """Return the alignment, d and |e|. Neither length is ever quite zero."""
+        (tx, ty, tz), (ex, ey, ez) = state.motion, state.error
+        lever = xp.sqrt(tx * tx + ty * ty + tz * tz) + self._tiny
+        distance = xp.sqrt(ex * ex + ey * ey + ez * ez) + self._tiny
+        return (tx * ex + ty * ey + tz * ez) / (lever * distance), lever, distance

@@ -1,0 +1,109 @@
+"""Execution: what each joint may be told, allowing for commands that are still under way.
+
+Targets build on the last command, not on the measured position. So a servo that lags does not
+slow the arm to a crawl, and one that sags does not drift. The gap between command and measurement
+has two parts: motion that is still to come, and an *offset* that the servo will never close.
+"""
+
+from typing import NamedTuple
+
+from marl_arm.robot.arm import Arm
+from marl_arm.robot.lanes import Lane, Ops, Vector
+
+#: A gap that has stood for this many ticks is an offset. It must exceed the servos' delay.
+PATIENCE = 8
+#: A move of more than this many times `max_step` in one tick was not commanded.
+JUMP = 2.5
+
+
+class Window(NamedTuple):
+    """The per-joint fields of an `Order`."""
+
+    start: Vector
+    low: Vector
+    high: Vector
+    ahead: Vector
+
+
+class Execution:
+    """The commands sent to one arm, or to a batch, and how far the joints have followed them.
+
+    Args:
+        max_step: How far a target may be from the measured position, in radians.
+        step: How far a target may be from the one before.
+    """
+
+    def __init__(self, arm: Arm, max_step: float, step: float, xp: Ops) -> None:
+        self._xp = xp
+        self._bounds = [(j.lower, j.upper, max_step * j.unit, step * j.unit) for j in arm.joints]
+        self._jumps = [JUMP * max_step * joint.unit for joint in arm.joints]
+        self._steps = [step * joint.unit for joint in arm.joints]
+        self._q: Vector = ()
+        self._age = 0
+
+    def observe(self, q: Vector) -> Lane:
+        """Take a measurement. Return where the arm is new, or was moved by someone else."""
+        xp, fresh = self._xp, not self._q
+        if fresh:
+            self._q = self._sent = self._sent_before = self._q_mark = self._sent_mark = q
+            self._offset: Vector = [0.0 * position for position in q]
+        jumped = fresh
+        for position, before, jump in zip(q, self._q, self._jumps, strict=True):
+            jumped = jumped | (abs(position - before) > jump)
+        self._q = q
+        if xp.any(jumped):
+            self._sent = [xp.where(jumped, a, b) for a, b in zip(q, self._sent, strict=True)]
+            self._offset = [xp.where(jumped, 0.0, offset) for offset in self._offset]
+            self._sent_before = self._sent
+        self._age += 1
+        if self._age % PATIENCE == 0:
+            self._absorb_standing_gaps()
+        return jumped
+
+    def record(self, sent: Vector) -> None:
+        """Take note of the targets that really went to the arm."""
+        self._sent_before, self._sent = self._sent, sent
+
+    def planned(self, arm: int) -> list[float]:
+        """Return the posture in which one arm of the batch will come to rest."""
+        sent, offsets = self._xp.pick(self._sent, arm), self._xp.pick(self._offset, arm)
+        return [target - offset for target, offset in zip(sent, offsets, strict=True)]
+
+    def toward(self, waypoint: Vector) -> Vector:
+        """Return one tick's move along the straight line in joint space to a posture."""
+        maximum, ticks, gaps = self._xp.maximum, 1.0, []
+        for goal, sent, offset, step in zip(
+            waypoint, self._sent, self._offset, self._steps, strict=True
+        ):
+            gaps.append(goal - sent + offset)
+            ticks = maximum(ticks, abs(gaps[-1]) / step)
+        return [gap / ticks for gap in gaps]
+
+    def repeat(self, share: Lane) -> Vector:
+        """Return a share of the last tick's move."""
+        return [share * (a - b) for a, b in zip(self._sent, self._sent_before, strict=True)]
+
+    def window(self, drift: Vector) -> Window:
+        """Work out each joint's bounds, and its target if it only makes the move `drift`."""
+        clip, minimum, maximum = self._xp.clip, self._xp.minimum, self._xp.maximum
+        rows = []
+        for q, sent, offset, move, (lower, upper, lead, step) in zip(
+            self._q, self._sent, self._offset, drift, self._bounds, strict=True
+        ):
+            # Staying near the measured position comes first, so a joint that is outside its
+            # limits is led back one step at a time.
+            nearest, furthest = q - lead, q + lead
+            low = clip(maximum(sent - step, minimum(lower, sent + step)), nearest, furthest)
+            high = clip(minimum(sent + step, maximum(upper, sent - step)), nearest, furthest)
+            start = clip(sent + move, low, high)
+            rows.append((start, low, high, start - offset - q))
+        return Window(*zip(*rows, strict=True))
+
+    def _absorb_standing_gaps(self) -> None:
+        offsets = []
+        for q, sent, offset, q_mark, sent_mark in zip(
+            self._q, self._sent, self._offset, self._q_mark, self._sent_mark, strict=True
+        ):
+            stir = abs(q - q_mark) + abs(sent - sent_mark)
+            offsets.append(self._xp.where(2 * stir < abs(sent - offset - q), sent - q, offset))
+        self._offset, self._q_mark, self._sent_mark = offsets, self._q, self._sent

@@ -1,0 +1,49 @@
+"""The interface between a joint agent and the way it learns."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from marl_arm.learning.perception import State
+from marl_arm.robot.arm import Arm
+from marl_arm.robot.lanes import Lane, Ops
+
+Knowledge = dict[str, np.ndarray]
+
+
+class Learner(ABC):
+    """One joint's action selection and learning. Values are lanes: floats, or arrays over arms."""
+
+    @classmethod
+    @abstractmethod
+    def create(cls, arm: Arm, joints: Sequence[int], seed: int) -> Sequence["Learner"]:
+        """Make the learners of the joints that run in this process. They may share values."""
+
+    @staticmethod
+    @abstractmethod
+    def reward(before: Lane, after: Lane, xp: Ops) -> Lane:
+        """Give the team's reward for a tick, from the distances to the goal in metres."""
+
+    @abstractmethod
+    def choose(self, state: State, explore: bool, xp: Ops) -> Lane:
+        """Return the joint's move, of at most `state.step`."""
+
+    @abstractmethod
+    def credit(self, state: State, move: Lane, xp: Ops) -> np.ndarray:
+        """Describe this joint's part in the last tick, given the move that was measured.
+
+        The shares of all joints are summed, so all have one shape: (size,) or (size, arms).
+        """
+
+    @abstractmethod
+    def learn(self, evidence: np.ndarray, reward: Lane) -> None:
+        """Learn from the sum of all shares and the reward. Either is NaN if the tick is void."""
+
+    @abstractmethod
+    def knowledge(self) -> Knowledge:
+        """Return what was learned. Values that joints share go under the same name."""
+
+    @abstractmethod
+    def restore(self, knowledge: Mapping[str, np.ndarray]) -> None:
+        """Take back what `knowledge` returned. Names and shapes have been checked."""

@@ -1,0 +1,128 @@
+"""Seeing one arm to its goal: when to leave it to the agents, take a detour, or hold.
+
+    approach ──stall──► detour to a remembered posture ──► approach …
+        │  └──stall, and no detour is left──► settle with ever smaller steps ──► hold
+        └──arrived──► hold
+
+Distances here are shares of the arm's reach.
+"""
+
+import math
+
+import numpy as np
+
+from marl_arm.learning.detours import Detours
+from marl_arm.learning.execution import PATIENCE
+from marl_arm.learning.plan import TOLERANCE, Plan, Sight, Status
+from marl_arm.learning.road_map import RoadMap
+from marl_arm.robot.arm import Arm
+
+#: The agents stop here, so that the arm is still.
+ARRIVED = 2e-4
+#: A joint limit that keeps the tip further off than this is worth a detour.
+PRECISE = 1e-3
+#: An approach has stalled if it gains less than this share of the distance in `WINDOW` ticks.
+STALL = 0.03
+WINDOW = 5
+#: Near the goal, joints repeat this share of their last move, which speeds a slow approach.
+CARRY = 0.7
+NEAR = 0.05
+#: A goal that moves this far at once cuts a detour short.
+LEAP = 0.1
+#: A holding arm starts again when it is pushed this much further off.
+DISTURBED = 0.005
+SLOWEST_PACE = 0.01
+
+
+class Navigator:
+    """Plans for one arm and the goal that it was given."""
+
+    def __init__(self, arm: Arm, road_map: RoadMap, step: float) -> None:
+        self._arm = arm
+        self._steps = step * arm.units
+        self._detours = Detours(arm, road_map, self._steps)
+        self._plan = Plan(Status.WAITING)
+
+    def forget(self) -> None:
+        """Make the next review start afresh."""
+        self._plan = Plan(Status.WAITING)
+
+    def review(self, sight: Sight) -> Plan:
+        """Return the plan from this tick on."""
+        self._plan = self._next(sight, math.dist(sight.goal, sight.tip) / self._arm.reach)
+        return self._plan
+
+    def _next(self, sight: Sight, distance: float) -> Plan:
+        plan, reach = self._plan, self._arm.reach
+        fresh = plan.status is Status.WAITING
+        shift = math.inf if fresh else math.dist(sight.goal, self._goal) / reach
+        if shift > TOLERANCE or plan.status is Status.REACHED:
+            self._start_search(sight)
+        if plan.waypoint is not None and shift <= LEAP:
+            return self._go_on(sight, plan)
+        if distance <= ARRIVED:
+            return self._hold(distance)
+        if plan.pace == 0 or shift > LEAP:
+            return self._approach(sight)
+        if sight.tick < plan.until:
+            return plan._replace(pace=self._pace)
+        # Both distances are to the goal as it is now, so following a moving goal is progress.
+        before = math.dist(sight.goal, self._mark) / reach
+        needed = min(STALL * before, 0.01) * (0.1 * self._pace if self._settling else 1.0)
+        if before - distance > needed:
+            slow = 0.1 * before < distance < NEAR or self._settling
+            return self._approach(sight, CARRY if slow else 0.0)
+        return self._stalled(sight, distance)
+
+    def _start_search(self, sight: Sight) -> None:
+        self._goal = sight.goal
+        self._detours.clear()
+        self._settling = False
+        self._pace = 1.0
+
+    def _approach(self, sight: Sight, carry: float = 0.0) -> Plan:
+        self._mark, self._waited = sight.tip, False
+        near = ARRIVED * self._arm.reach
+        return Plan(Status.REACHING, sight.tick + WINDOW, near, pace=self._pace, carry=carry)
+
+    def _stalled(self, sight: Sight, distance: float) -> Plan:
+        if not self._settling:
+            if sight.planned != sight.q and not self._waited and distance > TOLERANCE:
+                # Commands are under way, or a servo sags. Let that show before judging.
+                self._waited = True
+                return self._plan._replace(until=sight.tick + 2 * PATIENCE, carry=0.0)
+            q = np.array(sight.planned)
+            pinned = self._detours.pinned(q)
+            if distance > (PRECISE if pinned else TOLERANCE):
+                waypoint = self._detours.after_stall(q, sight.goal, distance)
+                if waypoint is not None:
+                    return self._detour(sight, waypoint)
+            self._settling = True
+            if (best := self._detours.better_than(distance)) is not None:
+                return self._detour(sight, best)
+        self._pace /= 4
+        return self._hold(distance) if self._pace < SLOWEST_PACE else self._approach(sight)
+
+    def _detour(self, sight: Sight, waypoint: np.ndarray) -> Plan:
+        self._ticks_left = self._ticks_to(sight, waypoint)
+        until = sight.tick + self._ticks_left
+        return Plan(Status.REACHING, until, waypoint=waypoint.tolist())
+
+    def _go_on(self, sight: Sight, plan: Plan) -> Plan:
+        """Stay on a detour until it is over. A slow servo gets more time, if it gains ground."""
+        if sight.tick < plan.until:
+            return plan
+        waypoint = np.array(plan.waypoint)
+        if 1 < self._ticks_to(sight, waypoint) < self._ticks_left:
+            return self._detour(sight, waypoint)
+        return self._approach(sight)
+
+    def _ticks_to(self, sight: Sight, waypoint: np.ndarray) -> int:
+        return math.ceil(np.max(np.abs(waypoint - sight.planned) / self._steps))
+
+    def _hold(self, distance: float) -> Plan:
+        reach, far = self._arm.reach, distance + DISTURBED
+        if distance <= TOLERANCE:
+            return Plan(Status.REACHED, far=min(far, TOLERANCE) * reach)
+        self._pace = 4 * SLOWEST_PACE
+        return Plan(Status.BLOCKED, near=TOLERANCE * reach, far=far * reach)

@@ -1,0 +1,123 @@
+"""The error observer: the paper's coordinator, which watches the tip and rewards the team."""
+
+import math
+
+import numpy as np
+
+from marl_arm.learning.execution import Execution
+from marl_arm.learning.learners import learner_named
+from marl_arm.learning.memory import Memory
+from marl_arm.learning.navigator import Navigator
+from marl_arm.learning.passes import Order
+from marl_arm.learning.plan import Plan, Sight, Status
+from marl_arm.learning.practice import Practice
+from marl_arm.robot.arm import Arm
+from marl_arm.robot.lanes import MANY, ONE, ZERO, Lane, Vector, difference, from_lanes, length
+
+
+class Observer:
+    """Opens each tick for one arm, or for a batch of `arms`. It chooses no joint's action.
+
+    Args:
+        step: How far a joint may turn in one tick, in radians; the team's `max_step` at most.
+    """
+
+    def __init__(self, arm: Arm, memory: Memory, step: float, arms: int | None = None) -> None:
+        self._arm, self._memory, self._step = arm, memory, step
+        self._learner = learner_named(memory.settings.learner)
+        self.xp = ONE if arms is None else MANY
+        count = arms or 1
+        self._navigators = [Navigator(arm, memory.road_map, step) for _ in range(count)]
+        self._practices: dict[int, Practice] = {}
+        self.plans = [Plan(Status.WAITING)] * count
+        #: The plans again, with a column for each arm, from which to take lanes.
+        self._table = np.zeros((9 + len(arm.joints), count))
+        self._still = [0.0] * len(arm.joints)
+        self._tick = 0
+        self.restart()
+
+    def restart(self) -> None:
+        """Forget the commands under way and the plans: the next posture is a fresh start."""
+        self._execution = Execution(self._arm, self._memory.settings.max_step, self._step, self.xp)
+        self._mode = (False, False)
+        self._asked: Vector = ZERO
+        self.goal: Vector = ZERO
+        self.tip: Vector = ZERO
+        self._error: Vector = ZERO
+        self._distance: Lane = 0.0
+        self._lanes = self.xp.split(self._table)
+
+    def begin(self, q: Vector, goal: Vector | None, tip: Vector | None, explore: bool) -> Order:
+        """Open a tick. With no goal, the arm practises if it is exploring, and holds if not."""
+        xp, memory = self.xp, self._memory
+        self._tick += 1
+        self.tip = tip = self._arm.tip_lanes(q, xp) if tip is None else tip
+        jumped = self._execution.observe(q)
+        learn, last_error = self._mode[0], self._error
+        reward = self._learner.reward(self._distance, length(difference(self.goal, tip), xp), xp)
+        reward = xp.where(jumped, math.nan, reward)
+        if learn:
+            memory.road_map.remember(np.atleast_2d(from_lanes(q)), np.atleast_2d(from_lanes(tip)))
+        if explore:
+            memory.experience += len(self.plans)
+        mode = (explore, goal is not None)
+        self._review(q, goal, mode, jumped | (mode != self._mode))
+        self._mode = mode
+        _, _, _, pace, carry, steering = self._lanes[:6]
+        self.goal = goal if goal is not None else self._lanes[6:9] if explore else tip
+        self._error = error = difference(self.goal, tip)
+        self._distance = length(error, xp)
+        window = self._execution.window(self._drift(carry, steering))
+        return Order(
+            self._tick, explore, learn, reward, pace * self._step, error, last_error, q, *window
+        )
+
+    def end(self, sent: Vector) -> None:
+        """Close the tick with the targets that really went to the arm."""
+        self._execution.record(sent)
+
+    def _drift(self, carry: Lane, steering: Lane) -> Vector:
+        """Return each joint's move before its agent acts."""
+        xp = self.xp
+        drift = self._execution.repeat(carry) if xp.any(carry) else self._still
+        if xp.any(steering):
+            toward = self._execution.toward(self._lanes[9:])
+            drift = [a + steering * b for a, b in zip(drift, toward, strict=True)]
+        return drift
+
+    def _review(self, q: Vector, goal: Vector | None, mode: tuple[bool, bool], fresh: Lane) -> None:
+        """Make a new plan for each arm whose plan has run out."""
+        xp, tick = self.xp, self._tick
+        until, near, far = self._lanes[:3]
+        due = fresh | (tick >= until)
+        if goal is not None:
+            distance, (x, y, z) = length(difference(goal, self.tip), xp), self._asked
+            due = due | (distance <= near) | (distance > far)
+            due = due | (goal[0] != x) | (goal[1] != y) | (goal[2] != z)
+            self._asked = goal
+        if not xp.any(due):
+            return
+        for arm in xp.which(fresh):
+            self._navigators[arm].forget()
+        for arm in xp.which(due):
+            tip, planned = xp.pick(self.tip, arm), self._execution.planned(arm)
+            sight = Sight(tick, xp.pick(q, arm), planned, tip, xp.pick(goal or self.tip, arm))
+            self._adopt(arm, self._plan(arm, sight, *mode))
+        self._lanes = xp.split(self._table)
+
+    def _plan(self, arm: int, sight: Sight, explore: bool, has_goal: bool) -> Plan:
+        if not explore:
+            return self._navigators[arm].review(sight) if has_goal else Plan(Status.WAITING)
+        if has_goal:
+            return Plan(Status.EXPLORING, pace=1.0)
+        if arm not in self._practices:
+            self._practices[arm] = Practice(self._arm, self._step, self._memory.rng)
+        return self._practices[arm].review(sight)
+
+    def _adopt(self, arm: int, plan: Plan) -> None:
+        self.plans[arm] = plan
+        self._table[:6, arm] = *plan[1:6], plan.waypoint is not None
+        if plan.goal is not None:
+            self._table[6:9, arm] = plan.goal
+        if plan.waypoint is not None:
+            self._table[9:, arm] = plan.waypoint

@@ -1,0 +1,158 @@
+"""Policy files: what a team has learned, and the arm that it belongs to.
+
+A file is a NumPy `.npz` archive without pickles. docs/policy-files.md gives the format.
+"""
+
+import json
+import os
+import zipfile
+import zlib
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from marl_arm.errors import MarlArmError, OutputError, PolicyError, listing
+from marl_arm.files import FilePath, check_writable, replacing
+from marl_arm.learning.learner import Knowledge
+from marl_arm.learning.learners import learner_named
+from marl_arm.learning.settings import TeamSettings
+from marl_arm.robot.arm import Arm
+
+FORMAT = "marl_arm policy"
+VERSION = 1
+MAX_BYTES = 1_000_000_000
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, TypeError, RuntimeError)
+
+
+@dataclass(frozen=True)
+class Policy:
+    """A team's knowledge, apart from any process."""
+
+    settings: TeamSettings
+    experience: int
+    values: Knowledge
+    road_map: Knowledge
+
+    def save(self, path: FilePath, arm: Arm) -> None:
+        """Write the file whole, or leave what was there."""
+        check_policy_target(path)
+        header = {
+            "format": FORMAT,
+            "version": VERSION,
+            "learner": self.settings.learner,
+            "seed": self.settings.seed,
+            "max_step": self.settings.max_step,
+            "experience": self.experience,
+            "arm": _identity(arm),
+        }
+        arrays: dict[str, Any] = {"header": np.array(json.dumps(header))}
+        arrays |= {f"values/{name}": array for name, array in self.values.items()}
+        arrays |= {f"road_map/{name}": array for name, array in self.road_map.items()}
+        with replacing(path) as scratch, scratch.open("wb") as file:
+            np.savez_compressed(file, **arrays)
+
+    @classmethod
+    def load(cls, path: FilePath, arm: Arm) -> "Policy":
+        """Read a file, and check that it is whole and that it belongs to this arm."""
+        try:
+            return cls._parse(_read(Path(os.path.expanduser(path))), arm)
+        except OSError as error:
+            raise PolicyError(f"policy {path}: cannot read it: {error.strerror}") from None
+        except MarlArmError as error:
+            raise PolicyError(f"policy {path}: {error}") from None
+        except _DAMAGE as error:
+            raise PolicyError(f"policy {path}: it is damaged or not a policy ({error})") from None
+
+    @classmethod
+    def _parse(cls, arrays: Knowledge, arm: Arm) -> "Policy":
+        header = json.loads(str(arrays["header"]))
+        if header["format"] != FORMAT:
+            raise ValueError(f"its format is {header['format']!r}")
+        if header["version"] != VERSION:
+            raise PolicyError(
+                f"it has format version {header['version']}, and this release reads version "
+                f"{VERSION}; upgrade marl_arm"
+            )
+        _check_same_arm(header["arm"], _identity(arm))
+        settings = TeamSettings(header["learner"], header["seed"], header["max_step"])
+        learners = learner_named(settings.learner).create(arm, range(len(arm.joints)), 0)
+        shapes = {k: v.shape for learner in learners for k, v in learner.knowledge().items()}
+        count = len(arrays["road_map/tips"])
+        map_shapes = {"postures": (count, len(arm.joints)), "tips": (count, 3), "seen": ()}
+        values, road_map = _group(arrays, "values", shapes), _group(arrays, "road_map", map_shapes)
+        learners[0].restore(values)
+        return cls(settings, int(header["experience"]), values, road_map)
+
+
+def settings_for(
+    policy: Policy | None, learner: str | None, seed: int | None, max_step: float | None
+) -> TeamSettings:
+    """Take each setting that is given, and the rest from the policy or else the defaults."""
+    saved = policy.settings if policy else TeamSettings()
+    given: dict[str, Any] = {"learner": learner, "seed": seed, "max_step": max_step}
+    settings = replace(saved, **{name: value for name, value in given.items() if value is not None})
+    if policy and settings.learner != saved.learner:
+        raise PolicyError(f"the policy holds learner '{saved.learner}', not '{learner}'")
+    return settings
+
+
+def check_policy_target(path: FilePath) -> None:
+    """Refuse a path that cannot be written, or that holds something other than a policy."""
+    target = check_writable(path)
+    if target.exists() and target.stat().st_size:
+        try:
+            with zipfile.ZipFile(target) as archive:
+                archive.getinfo("road_map/tips.npy")
+        except (OSError, *_DAMAGE):
+            raise OutputError(f"will not replace {path}: it is not a policy file") from None
+
+
+def _read(path: Path) -> Knowledge:
+    if os.path.exists(path) and not os.path.isfile(path):
+        raise PolicyError("it is not a file")
+    with zipfile.ZipFile(path) as archive:
+        if sum(entry.file_size for entry in archive.infolist()) > MAX_BYTES:
+            raise PolicyError(f"it unpacks to over the limit of {MAX_BYTES // 10**6:,} MB")
+        if broken := archive.testzip():
+            raise ValueError(f"{broken} fails its checksum")
+    with np.load(path, allow_pickle=False) as arrays:
+        return dict(arrays)
+
+
+def _group(arrays: Knowledge, group: str, shapes: Mapping[str, tuple[int, ...]]) -> Knowledge:
+    found = {name: arrays[f"{group}/{name}"] for name in shapes}
+    for name, array in found.items():
+        if array.shape != shapes[name] or not np.isfinite(array).all():
+            raise ValueError(f"{group}/{name} is not a finite array of shape {shapes[name]}")
+    return found
+
+
+def _identity(arm: Arm) -> dict[str, Any]:
+    """Describe an arm by what the learned values depend on, in terms free of frame conventions."""
+    # Two unrelated postures pin down every axis that moves the tip.
+    probes = np.sin(np.outer([1.0, 2.0], 1.0 + np.arange(len(arm.joints)))) * arm.units
+    return {
+        "name": arm.name,
+        "base": arm.base_link,
+        "tip": arm.tip_link,
+        "joints": arm.joint_names,
+        "reach": arm.reach,
+        "tips": arm.tip(probes).tolist(),
+    }
+
+
+def _check_same_arm(saved: Mapping[str, Any], given: Mapping[str, Any]) -> None:
+    if saved["joints"] != given["joints"]:
+        why = f"its joints are {listing(saved['joints'])}, not {listing(given['joints'])}"
+    elif np.allclose(saved["tips"], given["tips"], rtol=0, atol=1e-5 * given["reach"]):
+        return
+    elif (saved["base"], saved["tip"]) != (given["base"], given["tip"]):
+        why = (
+            f"it runs from {saved['base']} to {saved['tip']}, not {given['base']} to {given['tip']}"
+        )
+    else:
+        why = "the joints have the same names, but the geometry differs"
+    raise PolicyError(f"it belongs to another arm ('{saved['name']}'): {why}")

@@ -1,0 +1,68 @@
+"""The road map: postures that the team has visited, with the tips measured there."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from marl_arm.robot.arm import Arm
+
+CAPACITY = 8192
+
+
+class RoadMap:
+    """A bounded memory. Once full, it keeps an even sample of all that it was shown."""
+
+    def __init__(self, arm: Arm, rng: np.random.Generator) -> None:
+        self._arm = arm
+        self._rng = rng
+        self._turns = np.array([_repeats(arm, index) for index in range(len(arm.joints))])
+        self._postures = np.empty((CAPACITY, len(arm.joints)))
+        self._tips = np.empty((3, CAPACITY))
+        self.seen = 0
+
+    def __len__(self) -> int:
+        return min(self.seen, CAPACITY)
+
+    def remember(self, postures: np.ndarray, tips: np.ndarray) -> None:
+        """Add postures of shape (count, joints), with their tips."""
+        for posture, tip in zip(postures, tips, strict=True):
+            slot = self.seen if self.seen < CAPACITY else self._rng.integers(self.seen + 1)
+            self.seen += 1
+            if slot < CAPACITY:
+                self._postures[slot], self._tips[:, slot] = posture, tip
+
+    def near(
+        self, goal: Sequence[float], q: np.ndarray, count: int
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Return the postures whose tips are nearest a goal, and their distances over reach.
+
+        Each is given in the form that is quickest to reach from `q`: whole turns are left out
+        where the limits allow it, and joints that do not move the tip stay where they are.
+        """
+        arm = self._arm
+        gaps = self._tips[:, : len(self)] - np.reshape(goal, (3, 1))
+        squares = np.einsum("ij,ij->j", gaps, gaps)
+        nearest = np.argpartition(squares, count)[:count] if len(self) > count else slice(len(self))
+        postures = self._postures[nearest]
+        short = postures - self._turns * np.rint((postures - q) / (2 * np.pi))
+        postures = np.where((arm.lower <= short) & (short <= arm.upper), short, postures)
+        postures = np.where(arm.levers > 0, postures.clip(arm.lower, arm.upper), q)
+        return postures, np.sqrt(squares[nearest]) / arm.reach
+
+    def arrays(self) -> dict[str, np.ndarray]:
+        """Return copies of what is remembered."""
+        postures, tips = self._postures[: len(self)].copy(), self._tips[:, : len(self)].T.copy()
+        return {"postures": postures, "tips": tips, "seen": np.array(self.seen)}
+
+    def restore(self, arrays: Mapping[str, np.ndarray]) -> None:
+        """Take back what `arrays` returned."""
+        self.seen = 0
+        self.remember(arrays["postures"], arrays["tips"])
+        if len(self) == CAPACITY:
+            self.seen = max(self.seen, int(arrays["seen"]))
+
+
+def _repeats(arm: Arm, index: int) -> float:
+    """Return 2π if a whole turn of this joint leaves the arm as it was, else zero."""
+    driven = (hinge for hinge in arm.hinges if hinge.driver == index)
+    return 2 * np.pi * all(not h.prismatic and h.multiplier.is_integer() for h in driven)

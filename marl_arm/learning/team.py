@@ -1,0 +1,164 @@
+"""The team: one agent per joint, with the observer that rewards them."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from marl_arm.checks import vectors, whole_number
+from marl_arm.errors import InputError
+from marl_arm.files import FilePath
+from marl_arm.learning.crew import Crew
+from marl_arm.learning.learners import learner_named
+from marl_arm.learning.memory import Memory
+from marl_arm.learning.plan import Status
+from marl_arm.learning.policy import Policy, settings_for
+from marl_arm.learning.seeds import Stream, generator
+from marl_arm.learning.settings import TeamSettings
+from marl_arm.robot.arm import Arm
+from marl_arm.robot.lanes import Vector, from_lanes, to_lanes
+
+MAX_TICKS = 100_000_000
+MAX_ARMS = 100_000
+
+
+class Team:
+    """Learns to bring an arm's tip to a goal. What it knows changes only while it explores.
+
+    Args:
+        arm: The arm.
+        seed: The same seed and the same calls give the same moves.
+        learner: The name of the agents' learner.
+        max_step: The most that a target differs from the measured position, in radians. A
+            prismatic joint gets 0.2 m for each radian.
+    """
+
+    def __init__(
+        self, arm: Arm, seed: int = 0, learner: str = "default", max_step: float = 0.1
+    ) -> None:
+        self.arm = _checked(arm)
+        self.settings = TeamSettings(learner, seed, max_step)
+        self._learners = learner_named(learner).create(arm, range(len(arm.joints)), int(seed))
+        self._memory = Memory(arm, self.settings)
+        self._driving: Crew | None = None
+        self._training: tuple[Crew, Vector] | None = None
+
+    @property
+    def experience(self) -> int:
+        """The ticks spent exploring, over all arms."""
+        return self._memory.experience
+
+    @property
+    def status(self) -> str | list[str]:
+        """How the last `step` stood, as on the `status` topic; for a batch, one word per arm."""
+        if self._driving is None:
+            return Status.WAITING.value
+        words = [plan.status.value for plan in self._driving.observer.plans]
+        return words if self._driving.arms else words[0]
+
+    def crew(self, arms: int | None = None) -> Crew:
+        """Return an observer and agents of their own, which share this team's knowledge."""
+        return Crew(self.arm, self._learners, self._memory, arms)
+
+    def learn(
+        self, ticks: int, arms: int = 1, progress: Callable[[int], object] | None = None
+    ) -> "Team":
+        """Explore on the built-in kinematic arm, carrying on from the last call.
+
+        Args:
+            ticks: How long each arm explores.
+            arms: How many arms explore at once. Each adds `ticks` to the experience.
+            progress: Called with 1 after each tick.
+        """
+        ticks = whole_number("ticks", ticks, 0, MAX_TICKS)
+        arms = whole_number("arms", arms, 1, MAX_ARMS)
+        if self._training is None or (self._training[0].arms or 1) != arms:
+            self._training = self._start_training(arms)
+        crew, q = self._training
+        for _ in range(ticks):
+            q = crew.tick(q, None, None, True)
+            self._training = crew, q
+            if progress:
+                progress(1)
+        return self
+
+    def step(
+        self,
+        q: ArrayLike,
+        goal: ArrayLike | None,
+        tip: ArrayLike | None = None,
+        explore: bool = False,
+    ) -> np.ndarray:
+        """Return joint targets for one tick of the caller's own arm.
+
+        Call it once per tick. The team remembers its earlier targets, and allows for those that
+        the arm has yet to reach. A posture far from the last one starts afresh, as `reset` does.
+
+        Args:
+            q: The measured posture, of shape (joints,), or (arms, joints) for a batch.
+            goal: Where the tip should go, in the base frame. With None the arm holds or, if it
+                is exploring, picks goals of its own and roams as in `learn`.
+            tip: The tip as a sensor sees it. By default it is worked out from `q`.
+            explore: Try actions out, and learn from them at the next call.
+        """
+        postures = vectors("q", q, len(self.arm.joints))
+        if postures.ndim > 2 or not 0 < len(postures) <= MAX_ARMS:
+            raise InputError(
+                f"q must be 1 to {MAX_ARMS:,} postures, but has shape {postures.shape}"
+            )
+        arms = len(postures) if postures.ndim == 2 else None
+        goals, tips = _points("goal", goal, arms), _points("tip", tip, arms)
+        if self._driving is None or self._driving.arms != arms:
+            self._driving = self.crew(arms)
+        return from_lanes(self._driving.tick(to_lanes(postures), goals, tips, bool(explore)))
+
+    def reset(self) -> None:
+        """Forget earlier calls of `step`, but nothing learned. Use it when the arm was moved."""
+        self._driving = None
+
+    def save(self, path: FilePath) -> None:
+        """Write a policy file, atomically."""
+        values = {k: v for learner in self._learners for k, v in learner.knowledge().items()}
+        self._memory.policy(values).save(path, self.arm)
+
+    @classmethod
+    def load(
+        cls,
+        path: FilePath,
+        arm: Arm,
+        seed: int | None = None,
+        learner: str | None = None,
+        max_step: float | None = None,
+    ) -> "Team":
+        """Read a policy file that belongs to `arm`. Settings default to the saved ones."""
+        policy = Policy.load(path, _checked(arm))
+        team = cls(arm, **vars(settings_for(policy, learner, seed, max_step)))
+        team._memory.restore(policy)
+        for joint_learner in team._learners:
+            joint_learner.restore(policy.values)
+        return team
+
+    def _start_training(self, arms: int) -> tuple[Crew, Vector]:
+        """Put the first arm at home, where the simulator starts, and any others at random."""
+        if arms == 1:
+            return self.crew(), to_lanes(self.arm.home)
+        rng = generator(self.settings.seed, Stream.START, self.experience)
+        starts = np.vstack([self.arm.home, self.arm.random_postures(rng, arms - 1)])
+        return self.crew(arms), to_lanes(starts)
+
+
+def _checked(arm: Arm) -> Arm:
+    if not isinstance(arm, Arm):
+        raise InputError(f"arm must be an Arm, such as Arm.from_urdf(path), not {arm!r}")
+    return arm
+
+
+def _points(name: str, value: ArrayLike | None, arms: int | None) -> Vector | None:
+    """Check a point, or one for each arm of a batch."""
+    if value is None:
+        return None
+    points = vectors(name, value, 3)
+    if points.shape not in ((3,), (arms, 3)):
+        wanted = f"(3,) or ({arms}, 3)" if arms else "(3,)"
+        raise InputError(f"{name} must have shape {wanted}, but has shape {points.shape}")
+    return to_lanes(np.broadcast_to(points, (arms, 3)) if arms else points)

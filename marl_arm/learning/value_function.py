@@ -1,0 +1,83 @@
+"""The one value function that all joints of the default learner refine."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from marl_arm.learning.fuzzy import Partition
+from marl_arm.robot.lanes import Lane, Ops, Vector
+
+ALIGNMENT = Partition(-1.0, 1.0, 3)
+ACTION = Partition(-1.0, 1.0, 5)
+RIDGE = 1e-3
+
+_FORWARD = ACTION.count // 2
+#: One value per forward action, alignment set and closeness set (far, close).
+_SHAPE = (_FORWARD, ALIGNMENT.count, 2)
+SIZE = _FORWARD * ALIGNMENT.count * 2
+
+
+class FittedValues:
+    """Q(alignment, closeness, action) over fuzzy sets, fitted by ridge least squares.
+
+    Two facts hold for any joint and are built in: standing still earns nothing, and turning the
+    axis round changes nothing, so Q(−a, c, −u) = Q(a, c, u). The fit keeps only sums, so
+    samples from several arms add up in any order.
+    """
+
+    def __init__(self) -> None:
+        self.gram = np.zeros((SIZE, SIZE))
+        self.moment = np.zeros(SIZE)
+        self.ticks = 0
+        self._fit()
+
+    @staticmethod
+    def features(alignment: Lane, closeness: Lane, action: Lane) -> np.ndarray:
+        """Return φ, such that Q = weights · φ, with shape (SIZE,) or (SIZE, arms)."""
+        moves = ACTION.memberships(abs(action))[_FORWARD + 1 :]
+        aligned = ALIGNMENT.memberships(alignment * np.sign(action))
+        close = np.array([1 - closeness, closeness])
+        return (moves[:, None, None] * aligned[:, None] * close).reshape(SIZE, *close.shape[1:])
+
+    def add(self, rows: np.ndarray, rewards: np.ndarray) -> None:
+        """Fit again with more samples: `rows` of shape (SIZE, samples), each worth its reward."""
+        self.gram += rows @ rows.T
+        self.moment += rows @ rewards
+        self.ticks += len(rewards)
+        self._fit()
+
+    def values(self, alignment: Lane, closeness: Lane, xp: Ops) -> Vector:
+        """Return the value of each action."""
+        cell, x = ALIGNMENT.locate(alignment, xp)
+        a0, a1, a2, a3, b0, b1, b2, b3, c0, c1, c2, c3, d0, d1, d2, d3 = xp.column(
+            self._cells, cell
+        )
+        return (
+            a0 + a1 * x + (a2 + a3 * x) * closeness,
+            b0 + b1 * x + (b2 + b3 * x) * closeness,
+            0.0 * x,
+            c0 + c1 * x + (c2 + c3 * x) * closeness,
+            d0 + d1 * x + (d2 + d3 * x) * closeness,
+        )
+
+    def arrays(self) -> dict[str, np.ndarray]:
+        """Return copies of the sums."""
+        return {
+            "gram": self.gram.copy(),
+            "moment": self.moment.copy(),
+            "ticks": np.array(self.ticks),
+        }
+
+    def restore(self, arrays: Mapping[str, np.ndarray]) -> None:
+        """Take back what `arrays` returned."""
+        self.gram, self.moment = arrays["gram"].astype(float), arrays["moment"].astype(float)
+        self.ticks = int(arrays["ticks"])
+        self._fit()
+
+    def _fit(self) -> None:
+        """Solve for the weights, and lay them out as a bilinear patch between each two sets."""
+        forward = np.linalg.solve(self.gram + RIDGE * np.eye(SIZE), self.moment).reshape(_SHAPE)
+        table = np.concatenate([forward[::-1, ::-1], forward])
+        table[:, :, 1] -= table[:, :, 0]
+        patches = np.stack([table[:, :-1], table[:, 1:] - table[:, :-1]], axis=-1)
+        self._cells = patches.transpose(0, 2, 3, 1).reshape(-1, ALIGNMENT.count - 1)
