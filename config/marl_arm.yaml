@@ -1,0 +1,27 @@
+# Every parameter, at its default. Copy this file, edit it, and pass it as
+#   ros2 launch marl_arm sim.launch.py params_file:=FILE     or     marl-arm sim --params-file FILE
+# All nodes share these values, and read them once, at the start.
+# A relative path is taken from the folder of this file.
+/**:
+  ros__parameters:
+    # The arm
+    robot: ""        # URDF or xacro file; empty for the paper's arm
+    tip: ""          # the link that reaches; empty if only one link could be meant
+    base: ""         # the link whose frame goals are in; empty for the root link
+
+    # Learning
+    learner: auto    # auto takes the policy's learner, or else "default"
+    policy: ""       # policy file to start from; empty to learn from zero
+    save_to: ""      # file that save_policy writes; empty for the policy file, or else a new name
+    seed: 0          # seeds exploring, the first goal and a tour
+    explore: auto    # seconds of exploring at the start; auto is 15, or 0 with a policy
+
+    # Control
+    rate: 20.0       # ticks per second, from 1 to 1000
+    max_step: auto   # radians per tick, from 0.0001 to 0.5; auto takes the policy's, or else 0.1
+    goal: auto       # first goal, as [x, y, z] in metres; auto draws a reachable one
+
+    # The simulator
+    dynamics: pd     # pd: rigid bodies under PD control; ideal: every target is met at once
+    bandwidth: 60.0  # natural frequency of the PD controllers in rad/s, from 1 to 1000
+    lockstep: false  # true: one tick per command, as fast as the machine allows

@@ -1,0 +1,1 @@
+"""The `marl-arm` command: argument parsing and printing."""

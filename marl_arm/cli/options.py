@@ -1,0 +1,36 @@
+"""Options that several commands share."""
+
+import os
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+from marl_arm.errors import InputError, listing
+from marl_arm.files import check_writable
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+PLOTS = (".png", ".svg", ".pdf")
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+
+
+def robot_options(command: Command) -> Command:
+    """Add --robot, --tip and --base."""
+    for name, metavar, text in [
+        ("--base", "LINK", "The link whose frame goals are in.  [default: the root link]"),
+        ("--tip", "LINK", "The link that reaches, if there is more than one end link."),
+        ("--robot", "FILE", "A URDF or xacro file.  [default: the paper's arm]"),
+    ]:
+        command = click.option(name, metavar=metavar, help=text)(command)
+    return command
+
+
+def check_picture(path: str, suffixes: tuple[str, ...], *others: str | None) -> None:
+    """Refuse, before any work, a picture that could not be written or would replace other files."""
+    if not path.lower().endswith(suffixes):
+        raise InputError(f"cannot write {path}: the name must end in one of {listing(suffixes)}")
+    target = check_writable(path)
+    if any(os.path.realpath(os.path.expanduser(other)) == str(target) for other in others if other):
+        raise InputError(f"cannot write {path}: this command uses it for something else")

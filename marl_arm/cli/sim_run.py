@@ -1,0 +1,141 @@
+"""One run of `marl-arm sim`: starting the graph, and telling the user how it goes."""
+
+import sys
+from dataclasses import asdict
+
+import click
+
+from marl_arm.cli.printing import arm_facts, arm_line, print_json, progress_display
+from marl_arm.errors import RosError
+from marl_arm.experiments.tour import Tour, Visit
+from marl_arm.learning.plan import Status
+from marl_arm.robot.lanes import Vector
+from marl_arm.ros.bulletin import View
+from marl_arm.ros.graph import sim_graph
+from marl_arm.ros.one_process import save_policy, start_nodes
+from marl_arm.ros.runtime import Runtime, StopRequest
+from marl_arm.ros.setup import Setup
+from marl_arm.ros.tour_node import TourNode
+
+
+class SimRun:
+    """Watches the graph through its public topics, as any user's node could."""
+
+    def __init__(
+        self, setup: Setup, goals: int | None, animation: str | None, as_json: bool
+    ) -> None:
+        self._setup, self._animation, self._as_json = setup, animation, as_json
+        arm, rate = setup.arm, setup.parameters.rate
+        self._tour = Tour(arm, setup.tour(goals), rate, setup.step) if goals else None
+        self._recording = None
+        if animation:
+            from marl_arm.experiments.animation import Recording
+
+            self._recording = Recording(arm, rate, setup.explore_ticks)
+        self._explored = 0
+        self._status = Status.WAITING.value
+        self._view: View | None = None
+        self._saved: str | None = None
+        self._display = progress_display()
+        self._bar = self._display.add_task("starting", total=None)
+
+    def run(self, runtime: Runtime, namespace: str, stop: StopRequest) -> None:
+        """Run until the tour is over or the user stops it."""
+        setup, tour = self._setup, self._tour
+        self._say(arm_line(setup.arm))
+        start_nodes(runtime, sim_graph(setup), setup, namespace)
+        node = runtime.add(TourNode, self._see, setup=setup, namespace=namespace)
+        if tour is None:
+            self._say(f"Following {namespace.rstrip('/')}/goal until Ctrl-C")
+
+        def finished() -> bool:
+            if node.count_publishers("status") > 1 and self._view is None:
+                raise RosError(f"another graph runs in {namespace}; choose another --namespace")
+            self._show(node.reader.status)
+            return stop.made or (tour is not None and tour.done)
+
+        with self._display:
+            runtime.spin_until(finished)
+        if setup.parameters.save_to:
+            self._saved = save_policy(runtime, node)
+
+    def report(self) -> None:
+        """Write the animation, and print the summary."""
+        tour, explored = self._tour, self._explored * self._setup.period
+        if self._animation and self._recording and self._recording.moments:
+            self._recording.save(self._animation)
+        else:
+            self._animation = None
+        if self._as_json:
+            result = {"arm": arm_facts(self._setup.arm), "explored_seconds": explored}
+            if tour:
+                result |= tour.summary() | {"visits": [asdict(visit) for visit in tour.visits]}
+            print_json(result | {"policy": self._saved, "animation": self._animation})
+            return
+        if tour:
+            figures = tour.summary()
+            click.echo(
+                f"After {explored:g} s of exploring, {figures['held']} of {figures['goals']} goals "
+                f"were reached and held within 1% of reach ({10 * self._setup.arm.reach:.3g} mm)."
+            )
+        for path in filter(None, (self._saved, self._animation)):
+            click.echo(f"Wrote {path}")
+
+    def _see(self, view: View, q: list[float]) -> list[float] | None:
+        tour = self._tour
+        if tour and tour.done:
+            return None
+        self._view = view
+        self._explored += view.status == Status.EXPLORING
+        self._tell(view.status, view)
+        if self._recording:
+            self._recording.add(view.status, q, view.tip, view.goal)
+        if tour is None:
+            return None
+        visited = len(tour.visits)
+        goal = tour.see(view.status, view.tip, view.goal)
+        if len(tour.visits) > visited:
+            self._say(f"goal {visited + 1:>3}  {_visit_line(tour.visits[-1])}")
+        return goal
+
+    def _tell(self, status: str, view: View | None) -> None:
+        """Print a line when the status changes. A tour prints one per goal instead."""
+        if status == self._status:
+            return
+        self._status = status
+        if view is None or status == Status.EXPLORING:
+            self._say(status)
+        elif self._tour is None:
+            self._say(f"{status:<9} {_point(view.goal)}  error {1000 * view.distance:.3f} mm")
+
+    def _show(self, status: str) -> None:
+        if status in (Status.WAITING, Status.DISABLED, Status.FAULT):
+            self._tell(status, None)
+            self._display.update(self._bar, description=status, completed=0, total=1)
+        elif status == Status.EXPLORING:
+            total = max(self._setup.explore_ticks, self._explored)
+            self._display.update(
+                self._bar, description=status, completed=self._explored, total=total
+            )
+        elif self._view:
+            share = self._view.distance / self._setup.arm.reach
+            label = f"{status}, error {1000 * self._view.distance:8.3f} mm"
+            self._display.update(self._bar, description=label, completed=max(0, 1 - share), total=1)
+
+    def _say(self, line: str) -> None:
+        """Print above the bar. With --json, standard output holds the JSON alone."""
+        if self._display.disable or not (self._as_json or sys.stdout.isatty()):
+            click.echo(line, err=self._as_json)
+        else:
+            self._display.console.out(line, highlight=False)
+
+
+def _point(point: Vector) -> str:
+    return "(" + ", ".join(f"{round(value, 3) + 0:6.3f}" for value in point) + ")"
+
+
+def _visit_line(visit: Visit) -> str:
+    return (
+        f"{_point(visit.goal)}  {visit.status:<8} in {visit.seconds:5.2f} s  "
+        f"error {1000 * visit.error:.3f} mm"
+    )

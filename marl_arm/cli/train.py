@@ -1,0 +1,76 @@
+"""`marl-arm train`."""
+
+import click
+
+from marl_arm.cli.options import PLOTS, check_picture, json_option, robot_options
+from marl_arm.cli.printing import arm_facts, arm_line, print_json, print_score, progress_bar
+
+
+@click.command()
+@robot_options
+@click.option("--ticks", default=3000, show_default=True, help="How long to explore.")
+@click.option("--out", metavar="FILE", help="The policy file to write.  [default: a new name]")
+@click.option("--plot", metavar="FILE", help="The learning curve.  [default: beside the policy]")
+@click.option("--no-plot", is_flag=True, help="Skip the learning curve and its scoring.")
+@click.option("--policy", metavar="FILE", help="Carry on from this policy file.")
+@click.option("--learner", metavar="NAME", help="The agents' learner.  [default: default]")
+@click.option("--seed", type=int, help="The seed of all random choices.  [default: 0]")
+@click.option("--max-step", type=float, help="Radians per tick.  [default: 0.1]")
+@json_option
+def train(
+    robot: str | None,
+    tip: str | None,
+    base: str | None,
+    ticks: int,
+    out: str | None,
+    plot: str | None,
+    no_plot: bool,
+    policy: str | None,
+    learner: str | None,
+    seed: int | None,
+    max_step: float | None,
+    as_json: bool,
+) -> None:
+    """Learn on a kinematic arm, without ROS, and write a policy file."""
+    from pathlib import Path
+
+    from marl_arm.checks import whole_number
+    from marl_arm.experiments.curve import curve_summary, learn_with_curve
+    from marl_arm.files import unused_name
+    from marl_arm.learning.policy import check_policy_target, settings_for
+    from marl_arm.learning.team import MAX_TICKS, Team
+    from marl_arm.robot.arm import load_arm
+
+    arm = load_arm(robot, tip, base)
+    whole_number("--ticks", ticks, 0, MAX_TICKS)
+    if policy:
+        team = Team.load(policy, arm, seed, learner, max_step)
+    else:
+        team = Team(arm, **vars(settings_for(None, learner, seed, max_step)))
+    out = out or str(unused_name(arm.name, ".npz"))
+    check_policy_target(out)
+    plot = None if no_plot else plot or str(unused_name(Path(out).stem, ".png", Path(out).parent))
+    if plot:
+        check_picture(plot, PLOTS, out, policy, robot)
+
+    curve = []
+    with progress_bar("learning", ticks) as advance:
+        if plot:
+            curve = learn_with_curve(team, ticks, progress=advance)
+        else:
+            team.learn(ticks, progress=advance)
+    team.save(out)
+    if plot:
+        from marl_arm.experiments.plots import plot_curve
+
+        plot_curve(arm.name, curve, plot)
+
+    points = curve_summary(curve)
+    if as_json:
+        facts = {"arm": arm_facts(arm), **vars(team.settings), "experience": team.experience}
+        print_json(facts | {"policy": out, "plot": plot, "curve": points})
+        return
+    click.echo(f"{arm_line(arm)}; {team.experience:,} ticks of experience")
+    if points:
+        print_score(points[-1])
+    click.echo(f"Wrote {out}" + (f" and {plot}" if plot else ""))

@@ -1,0 +1,82 @@
+"""One joint's agent, as a node."""
+
+from typing import Any
+
+from std_msgs.msg import Float64MultiArray
+
+from marl_arm.errors import InputError, suggestion
+from marl_arm.learning.agent import JointAgent
+from marl_arm.learning.learners import learner_named
+from marl_arm.learning.passes import Decision, Report
+from marl_arm.ros import wire
+from marl_arm.ros.graph import agent_name
+from marl_arm.ros.knowledge import offer_knowledge
+from marl_arm.ros.node import GraphNode
+
+
+class AgentNode(GraphNode):
+    """Carries a `JointAgent`'s three passes to and from its parent and its child."""
+
+    def __init__(self, name: str = "joint_agent", **options: Any) -> None:
+        super().__init__(name, **options)
+        setup, names = self.setup, self.arm.joint_names
+        joint = self.declare_fixed("joint", "", "The joint that this agent commands")
+        if joint not in names:
+            raise InputError(f"unknown joint '{joint}'; {suggestion(str(joint), names)}")
+        index = names.index(joint)
+        [learner] = learner_named(setup.team.learner).create(self.arm, [index], setup.team.seed)
+        if setup.policy:
+            learner.restore(setup.policy.values)
+        self._agent = agent = JointAgent(self.arm, index, learner, setup.step)
+        self._joints = len(names)
+        self._tick, self._live = -1, False
+
+        me = agent_name(index)
+        self.listen(f"{me}/frame", self._on_frame)
+        if agent.parent is not None:
+            self._send_report = self.sender(f"{agent_name(agent.parent)}/report")
+            self.listen(f"{me}/decision", self._on_decision)
+        if agent.child is None:
+            self._send_decision = self.sender("targets")
+        else:
+            self._send_frame = self.sender(f"{agent_name(agent.child)}/frame")
+            self._send_decision = self.sender(f"{agent_name(agent.child)}/decision")
+            self.listen(f"{me}/report", self._on_report)
+        offer_knowledge(self, index, learner)
+
+    def _on_frame(self, message: Float64MultiArray) -> None:
+        data, agent = message.data, self._agent
+        if len(data) != wire.frame_size(self._joints):
+            self.complain("ignoring a tick that was meant for an arm with other joints")
+            return
+        order, self._live, frame = wire.unpack_frame(data, self._joints)
+        self._tick = order.tick
+        frame = agent.descend(order, frame)
+        if agent.child is None:
+            self._ascend(None)
+        else:
+            wire.replace_frame(data, frame)
+            self._send_frame(data)
+
+    def _on_report(self, message: Float64MultiArray) -> None:
+        data = message.data
+        if data and data[0] == self._tick:
+            self._ascend(wire.unpack_report(data))
+
+    def _ascend(self, below: Report | None) -> None:
+        report = self._agent.ascend(below)
+        if self._agent.parent is None:
+            self._act(self._agent.open_decision(report), [])
+        else:
+            self._send_report(wire.pack_report(self._tick, report))
+
+    def _on_decision(self, message: Float64MultiArray) -> None:
+        data = message.data
+        if data and data[0] == self._tick:
+            _, above, targets = wire.unpack_decision(data)
+            self._act(above, targets)
+
+    def _act(self, above: Decision, targets: list[float]) -> None:
+        target, decision = self._agent.act(above)
+        targets.append(target)
+        self._send_decision(wire.pack_decision(self._tick, self._live, decision, targets))

@@ -1,0 +1,97 @@
+"""How things stand, on the topics `status`, `tip`, `error` and `reward`: sending and reading."""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+from builtin_interfaces.msg import Time
+from geometry_msgs.msg import PointStamped, Vector3Stamped
+from std_msgs.msg import Float64, String
+
+from marl_arm.learning.passes import Order
+from marl_arm.learning.plan import Status
+from marl_arm.robot.lanes import Vector, moved
+from marl_arm.ros.node import LATCHED, RELIABLE, GraphNode
+
+
+class Bulletin:
+    """The observer's publishers."""
+
+    def __init__(self, node: GraphNode) -> None:
+        self._status = Status.WAITING
+        self._statuses = node.create_publisher(String, "status", LATCHED)
+        self._tips = node.create_publisher(PointStamped, "tip", RELIABLE)
+        self._errors = node.create_publisher(Vector3Stamped, "error", RELIABLE)
+        self._rewards = node.create_publisher(Float64, "reward", RELIABLE)
+        self._tip, self._error, self._reward = PointStamped(), Vector3Stamped(), Float64()
+        self._tip.header.frame_id = node.arm.base_link
+        self._error.header = self._tip.header
+        node.every(1.0, self._repeat)
+        self._repeat()
+
+    def announce(self, status: Status) -> None:
+        """Publish the status, if it has changed."""
+        if status is not self._status:
+            self._status = status
+            self._repeat()
+
+    def post(self, stamp: Time, tip: Vector, order: Order | None) -> None:
+        """Publish the tip, and the error and the reward of a tick that had a goal."""
+        self._tip.header.stamp = stamp
+        point, vector = self._tip.point, self._error.vector
+        point.x, point.y, point.z = map(float, tip)
+        self._tips.publish(self._tip)
+        if order is not None:
+            vector.x, vector.y, vector.z = map(float, order.error)
+            self._errors.publish(self._error)
+            if not math.isnan(order.reward):
+                self._reward.data = order.reward
+                self._rewards.publish(self._reward)
+
+    def _repeat(self) -> None:
+        self._statuses.publish(String(data=self._status.value))
+
+
+class View(NamedTuple):
+    """One tick that had a goal, as any node can see it."""
+
+    stamp: Time
+    status: str
+    tip: Vector
+    goal: Vector
+
+    @property
+    def distance(self) -> float:
+        """From the tip to the goal, in metres."""
+        return math.dist(self.tip, self.goal)
+
+
+class BulletinReader:
+    """Joins the `tip` and the `error` of each tick, in whichever order they arrive."""
+
+    def __init__(self, node: GraphNode, callback: Callable[[View], None]) -> None:
+        self.status = Status.WAITING.value
+        self._callback = callback
+        self._tip: PointStamped | None = None
+        self._error: Vector3Stamped | None = None
+        node.create_subscription(String, "status", self._on_status, LATCHED)
+        node.create_subscription(PointStamped, "tip", self._on_tip, RELIABLE)
+        node.create_subscription(Vector3Stamped, "error", self._on_error, RELIABLE)
+
+    def _on_status(self, message: String) -> None:
+        self.status = message.data
+
+    def _on_tip(self, message: PointStamped) -> None:
+        self._tip = message
+        self._join()
+
+    def _on_error(self, message: Vector3Stamped) -> None:
+        self._error = message
+        self._join()
+
+    def _join(self) -> None:
+        if self._tip and self._error and self._tip.header.stamp == self._error.header.stamp:
+            stamp, point, vector = self._tip.header.stamp, self._tip.point, self._error.vector
+            self._tip = self._error = None
+            tip, error = (point.x, point.y, point.z), (vector.x, vector.y, vector.z)
+            self._callback(View(stamp, self.status, tip, moved(tip, error, 1.0)))

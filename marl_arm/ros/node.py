@@ -1,0 +1,84 @@
+"""What all nodes of the graph have in common."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from rcl_interfaces.msg import ParameterDescriptor
+from rclpy.clock import Clock, ClockType
+from rclpy.node import Node
+from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
+from sensor_msgs.msg import JointState
+from std_msgs.msg import Float64MultiArray
+
+from marl_arm.errors import InputError, suggestion
+from marl_arm.ros.parameters import Parameters
+from marl_arm.ros.setup import Setup
+from marl_arm.ros.wire import Data
+
+RELIABLE = QoSProfile(depth=10)
+COMMANDS = QoSProfile(depth=1)
+#: Hears reliable and best-effort publishers alike.
+SENSOR = QoSProfile(depth=10, reliability=ReliabilityPolicy.BEST_EFFORT)
+LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+
+
+class GraphNode(Node):
+    """A node that declares the graph's parameters and loads what they name.
+
+    Nodes that share a process can share one `setup`, which saves reading the files again.
+    """
+
+    def __init__(self, name: str, setup: Setup | None = None, **options: Any) -> None:
+        super().__init__(name, **options)
+        defaults = Parameters().for_ros()
+        values = {
+            key: self.declare_fixed(key, defaults[key], description)
+            for key, description in Parameters.descriptions().items()
+        }
+        for key in self._parameter_overrides:
+            if key not in (*values, "joint") and not self.has_parameter(key):
+                raise InputError(f"unknown parameter '{key}'; {suggestion(key, values)}")
+        self.setup = setup or Setup.load(Parameters.read(values))
+        self.arm = self.setup.arm
+        self._steady = Clock(clock_type=ClockType.STEADY_TIME)
+
+    def declare_fixed(self, name: str, default: object, description: str) -> Any:
+        """Declare a read-only parameter of any type, so that 50 and 50.0 both serve."""
+        descriptor = ParameterDescriptor(
+            description=description, read_only=True, dynamic_typing=True
+        )
+        return self.declare_parameter(name, default, descriptor).value
+
+    def every(self, seconds: float, callback: Callable[[], object]) -> None:
+        """Call back on the steady clock, which runs whether or not simulated time does."""
+        self.create_timer(seconds, callback, clock=self._steady)
+
+    def sender(self, topic: str) -> Callable[[Data], None]:
+        """Return a function that publishes one of a tick's passes."""
+        publish = self.create_publisher(Float64MultiArray, topic, RELIABLE).publish
+        message = Float64MultiArray()
+
+        def send(data: Data) -> None:
+            message.data = data
+            publish(message)
+
+        return send
+
+    def listen(self, topic: str, callback: Callable[[Float64MultiArray], None]) -> None:
+        """Subscribe to one of a tick's passes."""
+        self.create_subscription(Float64MultiArray, topic, callback, RELIABLE)
+
+    def complain(self, text: str) -> None:
+        """Log a warning that could otherwise repeat at the tick rate."""
+        self.get_logger().warning(text, throttle_duration_sec=2.0)
+
+
+def positions(message: JointState, names: Sequence[str]) -> list[float] | None:
+    """Pick joints out of a message by name. Return None unless all are there."""
+    have, values = message.name, message.position.tolist()
+    if len(have) != len(values):
+        return None
+    if have == names:
+        return list(values)
+    by_name = dict(zip(have, values, strict=True))
+    return [by_name[name] for name in names] if by_name.keys() >= {*names} else None

@@ -1,0 +1,157 @@
+"""The error observer, as a node: it opens each tick, and publishes the error and the reward."""
+
+import math
+import time
+from typing import Any
+
+from geometry_msgs.msg import PointStamped
+from sensor_msgs.msg import JointState
+from std_msgs.msg import Float64MultiArray
+from std_srvs.srv import SetBool
+
+from marl_arm.errors import InputError
+from marl_arm.learning.memory import Memory
+from marl_arm.learning.observer import Observer
+from marl_arm.learning.passes import Order
+from marl_arm.learning.plan import Status
+from marl_arm.robot.kinematics import BASE_FRAME
+from marl_arm.ros import wire
+from marl_arm.ros.bulletin import Bulletin
+from marl_arm.ros.graph import agent_name
+from marl_arm.ros.knowledge import PolicySaver
+from marl_arm.ros.node import RELIABLE, SENSOR, GraphNode, positions
+from marl_arm.ros.points import PointReader
+
+#: A tick that has no answer after this many seconds is given up.
+TIMEOUT = 1.0
+#: A `measured_tip` older than this many seconds is not used.
+TIP_AGE = 0.5
+
+
+class ObserverNode(GraphNode):
+    """Runs one tick at a time: the next opens only once the guard has answered the last.
+
+    Until the whole graph answers and the guard allows motion, ticks are probes that move nothing.
+    """
+
+    def __init__(self, name: str = "error_observer", **options: Any) -> None:
+        super().__init__(name, **options)
+        setup = self.setup
+        memory = Memory(self.arm, setup.team)
+        if setup.policy:
+            memory.restore(setup.policy)
+        self._observer = Observer(self.arm, memory, setup.step)
+        self._points = PointReader(self.arm)
+        self._lockstep, self._period = setup.parameters.lockstep, setup.period
+        self._goal: list[float] | None = setup.tour(1)[0]
+        self._explore_ticks: float = setup.explore_ticks
+        self._seen_tip: tuple[float, list[float]] | None = None
+        #: Why the arm may not move, or None if it may.
+        self._halt: Status | None = Status.WAITING
+        self._open: Order | None = None
+        self._opened = self._due = self._heard = -math.inf
+        self._stamp = self._commanded_stamp = self._early = None
+
+        self._bulletin = Bulletin(self)
+        self._saver = PolicySaver(self, memory)
+        self._first_pass = f"{agent_name(0)}/frame"
+        self._send = self.sender(self._first_pass)
+        self.listen("sent", self._on_receipt)
+        self.create_subscription(JointState, "joint_states", self._on_state, SENSOR)
+        self.create_subscription(PointStamped, "goal", self._on_goal, RELIABLE)
+        self.create_subscription(PointStamped, "measured_tip", self._on_tip, SENSOR)
+        self.create_service(SetBool, "explore", self._on_explore)
+        self.every(0.25, self._watch)
+
+    def _on_state(self, message: JointState) -> None:
+        now, stamp = time.monotonic(), message.header.stamp
+        q = positions(message, self.arm.joint_names)
+        if q is None or not math.isfinite(sum(q)):
+            self.complain("ignoring joint_states that lack a finite position for some joint")
+            return
+        self._heard = now
+        if self._open is not None:
+            self._early = message
+        elif stamp != self._commanded_stamp if self._lockstep else now >= self._due:
+            # Half a period of slack lets states that come at the tick rate start a tick each.
+            self._due = max(self._due + self._period, now + self._period / 2)
+            self._stamp, self._opened = stamp, now
+            self._begin(q, now)
+
+    def _begin(self, q: list[float], now: float) -> None:
+        explore = self._halt is None and self._explore_ticks > 0
+        goal = None if explore or self._halt else self._goal
+        tip = self._seen_tip[1] if self._seen_tip and now - self._seen_tip[0] < TIP_AGE else None
+        self._open = self._observer.begin(q, goal, tip, explore)
+        self._send(wire.pack_frame(self._open, explore or goal is not None, BASE_FRAME))
+
+    def _on_receipt(self, message: Float64MultiArray) -> None:
+        order = self._open
+        if order is None or not message.data or message.data[0] != order.tick:
+            return
+        self._open = None
+        enabled, sent = wire.unpack_receipt(message.data)
+        if sent:
+            self._observer.end(sent)
+            self._commanded_stamp = self._stamp
+            self._explore_ticks -= order.explore
+            self._bulletin.announce(self._observer.plans[0].status)
+            self._bulletin.post(self._stamp, self._observer.tip, order)
+        else:
+            self._bulletin.post(self._stamp, self._observer.tip, None)
+            self._observer.restart()
+            self._stand_by(enabled)
+        early, self._early = self._early, None
+        if early is not None:
+            self._on_state(early)
+
+    def _stand_by(self, enabled: bool) -> None:
+        if not enabled:
+            self._goal, self._explore_ticks, self._halt = None, 0, Status.DISABLED
+        elif not self._has_rival():
+            self._halt = None
+        self._bulletin.announce(self._halt or Status.WAITING)
+
+    def _watch(self) -> None:
+        now = time.monotonic()
+        if self._open is not None and now - self._opened > TIMEOUT:
+            self._open = self._early = None
+            self._fault("a tick got no answer: an agent or the guard is missing")
+        elif now - self._heard > TIMEOUT + self._period:
+            self._fault("joint_states has gone silent")
+        if self._has_rival():
+            self._halt = None if self._halt is Status.WAITING else self._halt
+            self._fault(f"another graph runs in {self.get_namespace()}; give this one a namespace")
+
+    def _has_rival(self) -> bool:
+        return bool(self.count_publishers(self._first_pass) > 1)
+
+    def _fault(self, reason: str) -> None:
+        if self._halt is None:
+            self.get_logger().error(f"holding: {reason}")
+            self._halt = Status.FAULT
+            self._bulletin.announce(Status.FAULT)
+
+    def _on_goal(self, message: PointStamped) -> None:
+        try:
+            if self._halt is Status.DISABLED:
+                raise InputError("the arm is disabled; call the enable service first")
+            self._goal = self._points.read("the goal", message)
+        except InputError as error:
+            self._goal = None
+            self.complain(f"goal refused, holding: {error}")
+
+    def _on_tip(self, message: PointStamped) -> None:
+        try:
+            self._seen_tip = time.monotonic(), self._points.read("measured_tip", message)
+        except InputError as error:
+            self.complain(f"ignored: {error}")
+
+    def _on_explore(self, request: SetBool.Request, response: SetBool.Response) -> SetBool.Response:
+        if request.data and self._halt is Status.DISABLED:
+            response.message = "the arm is disabled; call the enable service first"
+            return response
+        self._explore_ticks = math.inf if request.data else 0
+        response.success = True
+        response.message = "exploring until told to stop" if request.data else "not exploring"
+        return response

@@ -1,0 +1,88 @@
+"""The passes of a tick as flat arrays of floats, which std_msgs/Float64MultiArray carries.
+
+Every array starts with its tick, so that a late or lost message never mixes two ticks.
+docs/ros-interface.md lists the fields.
+"""
+
+from array import array
+from collections.abc import Sequence
+
+import numpy as np
+
+from marl_arm.learning.passes import Decision, Order, Report
+from marl_arm.robot.lanes import Vector
+
+Data = array  # of doubles
+
+
+def pack_frame(order: Order, live: bool, frame: Vector) -> Data:
+    """Pack the first pass. A tick that is not `live` only checks the graph, and moves nothing."""
+    tick, explore, learn, reward, step, error, last_error, q, start, low, high, ahead = order
+    head = [tick, live, *frame, explore, learn, reward, step, *error, *last_error]
+    return array("d", [*head, *q, *start, *low, *high, *ahead])
+
+
+def unpack_frame(data: Data, n: int) -> tuple[Order, bool, Vector]:
+    """Undo `pack_frame`, for an arm of `n` joints."""
+    v = data.tolist()
+    a, b, c, d = 24 + n, 24 + 2 * n, 24 + 3 * n, 24 + 4 * n
+    order = Order(
+        int(v[0]), v[14] > 0, v[15] > 0, v[16], v[17], v[18:21], v[21:24],
+        v[24:a], v[a:b], v[b:c], v[c:d], v[d:],
+    )  # fmt: skip
+    return order, v[1] > 0, v[2:14]
+
+
+def frame_size(n: int) -> int:
+    """Return the length of a packed first pass."""
+    return 24 + 5 * n
+
+
+def replace_frame(data: Data, frame: Vector) -> None:
+    """Put another link frame into a packed first pass."""
+    data[2:14] = array("d", frame)
+
+
+def pack_report(tick: int, report: Report) -> Data:
+    """Pack the second pass."""
+    tip, coming, caused, evidence, coupled = report
+    data = array("d", [tick, *tip, *coming, *caused, len(coupled)])
+    for joint, motion in coupled:
+        data.extend([joint, *motion])
+    if evidence is not None:
+        data.frombytes(evidence.astype(float).tobytes())
+    return data
+
+
+def unpack_report(data: Data) -> Report:
+    """Undo `pack_report`."""
+    v = data.tolist()
+    end = 11 + 4 * int(v[10])
+    coupled = tuple((int(v[i]), v[i + 1 : i + 4]) for i in range(11, end, 4)) if v[10] else ()
+    return Report(v[1:4], v[4:7], v[7:10], np.array(v[end:]) if len(v) > end else None, coupled)
+
+
+def pack_decision(tick: int, live: bool, decision: Decision, targets: Sequence[float]) -> Data:
+    """Pack the third pass, with the targets chosen so far."""
+    error, evidence = decision
+    data = array("d", [tick, live, *error, len(targets), *targets])
+    if evidence is not None:
+        data.frombytes(evidence.astype(float).tobytes())
+    return data
+
+
+def unpack_decision(data: Data) -> tuple[bool, Decision, list[float]]:
+    """Undo `pack_decision`."""
+    v = data.tolist()
+    end = 6 + int(v[5])
+    return v[1] > 0, Decision(v[2:5], np.array(v[end:]) if len(v) > end else None), v[6:end]
+
+
+def pack_receipt(tick: float, enabled: bool, sent: Sequence[float]) -> Data:
+    """Pack the guard's answer: whether it allows motion, and the targets that it sent, if any."""
+    return array("d", [tick, enabled, *sent])
+
+
+def unpack_receipt(data: Data) -> tuple[bool, list[float]]:
+    """Undo `pack_receipt`."""
+    return data[1] > 0, data[2:].tolist()
