@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from functools import reduce
 from operator import mul
 
-import numpy as np
-
 from marl_arm.robot.lanes import Lane, Ops, Vector
 
 
@@ -15,10 +13,13 @@ def boltzmann(values: Vector, temperature: Lane, xp: Ops) -> Vector:
     return [exp((value - best) * coldness) for value in values]
 
 
-def draw(weights: Vector, rng: np.random.Generator) -> Lane:
-    """Draw an action's number, with probability in proportion to its weight."""
-    bounds = np.cumsum(weights, axis=0)
-    return (bounds[:-1] <= rng.random(bounds.shape[1:]) * bounds[-1]).sum(axis=0)
+def draw(weights: Vector, actions: Sequence[float], chance: Lane) -> Lane:
+    """Pick an action with probability in proportion to its weight, given a uniform `chance`."""
+    left, action = chance * sum(weights), actions[0]
+    for weight, this, following in zip(weights, actions, actions[1:], strict=False):
+        left = left - weight
+        action = action + (left >= 0) * (following - this)
+    return action
 
 
 def defuzzify(weights: Vector, actions: Sequence[float]) -> Lane:

@@ -1,8 +1,7 @@
 """The joint agent: a plain object, which `Team` and the ROS nodes both drive."""
 
 import math
-
-import numpy as np
+from operator import add
 
 from marl_arm.learning.learner import Learner
 from marl_arm.learning.passes import Decision, Order, Report
@@ -45,17 +44,12 @@ class JointAgent:
     def ascend(self, below: Report | None) -> Report:
         """Take the child's report, if there is a child, and add this joint to it."""
         order = self.order
-        tip, coming, caused, evidence, coupled = below or (
-            self._perception.tip(),
-            ZERO,
-            ZERO,
-            None,
-            (),
-        )
+        below = below or Report(self._perception.tip(), ZERO, ZERO, (), ())
+        tip, coming, caused, evidence, coupled = below
         motion, coupled = self._perception.motion(tip, coupled)
         if order.learn:
             caused, share = self._account(motion, caused)
-            evidence = share if evidence is None else evidence + share
+            evidence = list(map(add, evidence, share)) if evidence else share
         self._motion, self._q, self._resolved_tick = motion, order.q[self.index], order.tick
         return Report(
             tip, moved(coming, motion, order.ahead[self.index]), caused, evidence, coupled
@@ -69,7 +63,7 @@ class JointAgent:
         """Learn from the last tick and choose. Return the target, and word for the child."""
         order, index, xp = self.order, self.index, self._xp
         error, evidence = above
-        if evidence is not None:
+        if evidence:
             self.learner.learn(evidence, order.reward)
         frame, step = self._perception.frames[0], order.step * self._unit
         state = State(self._q, frame, self._motion, order.error, error, step)
@@ -78,7 +72,7 @@ class JointAgent:
         target = xp.clip(start + move, order.low[index], order.high[index])
         return target, Decision(moved(error, self._motion, start - target), evidence)
 
-    def _account(self, motion: Vector, caused: Vector) -> tuple[Vector, np.ndarray]:
+    def _account(self, motion: Vector, caused: Vector) -> tuple[Vector, Vector]:
         """Add this joint's measured move to the tip motion explained, and work out its share."""
         order = self.order
         move = order.q[self.index] - self._q
@@ -88,5 +82,6 @@ class JointAgent:
         frame = self._perception.frames[0]
         state = State(self._q, frame, mean, order.last_error, error, self._full_step)
         share = self.learner.credit(state, move, self._xp)
-        missed_a_tick = self._resolved_tick != order.tick - 1
-        return moved(caused, mean, move), share * math.nan if missed_a_tick else share
+        if self._resolved_tick != order.tick - 1:
+            share = [part * math.nan for part in share]
+        return moved(caused, mean, move), share

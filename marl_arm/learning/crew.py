@@ -38,4 +38,7 @@ class Crew:
             target, decision = agent.act(decision)
             targets.append(target)
         self.observer.end(targets)
+        if order.learn:
+            for agent in agents:
+                agent.learner.reflect()
         return targets

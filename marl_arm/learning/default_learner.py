@@ -24,9 +24,8 @@ from marl_arm.learning.reward import squared_distance_drop
 from marl_arm.learning.seeds import Stream, generator
 from marl_arm.learning.value_function import ACTION, SIZE, FittedValues
 from marl_arm.robot.arm import Arm
-from marl_arm.robot.lanes import Lane, Ops, length
+from marl_arm.robot.lanes import Lane, Ops, Vector, length
 
-ACTIONS = ACTION.peaks.tolist()
 TEMPERATURE = 0.05
 #: Closer to the goal than this share of reach, a reward is mostly sensor noise.
 NOISE_FLOOR = 0.01
@@ -40,6 +39,7 @@ class DefaultLearner(Learner):
     ) -> None:
         self.values = values
         self._updates = updates
+        self._samples: list[Vector] = []
         self._reach = reach
         self._tiny = 1e-9 * reach
         self._rng = rng
@@ -62,27 +62,30 @@ class DefaultLearner(Learner):
         values = self.values.values(alignment, span * lever / distance, xp)
         if explore:
             temperature = 0.02 + math.exp(-self.values.ticks / 100)
-            action = draw(boltzmann(values, temperature, xp), self._rng)
-            return xp.column(ACTION.peaks[None], action)[0] * span
-        return defuzzify(boltzmann(values, TEMPERATURE, xp), ACTIONS) * span
+            weights = boltzmann(values, temperature, xp)
+            return draw(weights, ACTION.peaks, xp.chance(self._rng, span)) * span
+        return defuzzify(boltzmann(values, TEMPERATURE, xp), ACTION.peaks) * span
 
-    def credit(self, state: State, move: Lane, xp: Ops) -> np.ndarray:
+    def credit(self, state: State, move: Lane, xp: Ops) -> Vector:
         alignment, lever, distance = self._sense(state, xp)
         # A late servo can move further than the span. Closeness then passes one, and the two
         # closeness sets extend as straight lines.
         span = xp.maximum(xp.minimum(state.step, distance / lever), abs(move))
         closeness = span * lever / distance
         weight = span * lever * distance * (length(state.goal, xp) > NOISE_FLOOR * self._reach)
-        row = weight * self.values.features(alignment, closeness, move / span)
-        return np.concatenate([row, [(weight * xp.maximum(closeness, 1.0)) ** 2]])
+        row = self.values.features(alignment, closeness, move / span, weight, xp)
+        return [*row, (weight * xp.maximum(closeness, 1.0)) ** 2]
 
-    def learn(self, evidence: np.ndarray, reward: Lane) -> None:
-        if not self._updates:
-            return
-        evidence, reward = evidence.reshape(SIZE + 1, -1), np.reshape(reward, -1)
-        sound = (evidence[SIZE] > 0) & np.isfinite(reward)
-        norm = np.sqrt(evidence[SIZE, sound])
-        self.values.add(evidence[:SIZE, sound] / norm, reward[sound] / norm)
+    def learn(self, evidence: Vector, reward: Lane) -> None:
+        if self._updates:
+            self._samples.append([*evidence, reward])
+
+    def reflect(self) -> None:
+        while self._samples:
+            sample = np.reshape(self._samples.pop(), (SIZE + 2, -1))
+            sample = sample[:, (sample[SIZE] > 0) & np.isfinite(sample[-1])]
+            sample /= np.sqrt(sample[SIZE])
+            self.values.add(sample[:SIZE], sample[-1])
 
     def knowledge(self) -> Knowledge:
         return self.values.arrays()

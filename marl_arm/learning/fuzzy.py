@@ -1,7 +1,5 @@
 """Triangular fuzzy sets."""
 
-import numpy as np
-
 from marl_arm.robot.lanes import Lane, Ops
 
 
@@ -13,7 +11,7 @@ class Partition:
 
     def __init__(self, low: float, high: float, count: int) -> None:
         self.count = count
-        self.peaks = np.linspace(low, high, count)
+        self.peaks = [low + (high - low) * index / (count - 1) for index in range(count)]
         self._low = low
         self._per_unit = (count - 1) / (high - low)
 
@@ -23,6 +21,7 @@ class Partition:
         index = xp.truncate(xp.minimum(place, self.count - 1.5))
         return index, place - index
 
-    def memberships(self, value: Lane) -> np.ndarray:
-        """Return the membership of every set, with shape (count,) or (count, arms)."""
-        return np.maximum(1 - np.abs(np.subtract.outer(self.peaks, value)) * self._per_unit, 0.0)
+    def memberships(self, value: Lane, xp: Ops) -> list[Lane]:
+        """Return the membership of every set."""
+        maximum, slope = xp.maximum, self._per_unit
+        return [maximum(1 - abs(value - peak) * slope, 0.0) for peak in self.peaks]

@@ -7,7 +7,7 @@ import numpy as np
 
 from marl_arm.learning.perception import State
 from marl_arm.robot.arm import Arm
-from marl_arm.robot.lanes import Lane, Ops
+from marl_arm.robot.lanes import Lane, Ops, Vector
 
 Knowledge = dict[str, np.ndarray]
 
@@ -30,15 +30,18 @@ class Learner(ABC):
         """Return the joint's move, of at most `state.step`."""
 
     @abstractmethod
-    def credit(self, state: State, move: Lane, xp: Ops) -> np.ndarray:
+    def credit(self, state: State, move: Lane, xp: Ops) -> Vector:
         """Describe this joint's part in the last tick, given the move that was measured.
 
-        The shares of all joints are summed, so all have one shape: (size,) or (size, arms).
+        The shares of all joints are summed, so all have the same length.
         """
 
     @abstractmethod
-    def learn(self, evidence: np.ndarray, reward: Lane) -> None:
+    def learn(self, evidence: Vector, reward: Lane) -> None:
         """Learn from the sum of all shares and the reward. Either is NaN if the tick is void."""
+
+    def reflect(self) -> None:  # noqa: B027
+        """Do slow work that `learn` put off. It is called once the tick's command has gone."""
 
     @abstractmethod
     def knowledge(self) -> Knowledge:

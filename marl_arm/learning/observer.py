@@ -49,17 +49,13 @@ class Observer:
 
     def begin(self, q: Vector, goal: Vector | None, tip: Vector | None, explore: bool) -> Order:
         """Open a tick. With no goal, the arm practises if it is exploring, and holds if not."""
-        xp, memory = self.xp, self._memory
+        xp = self.xp
         self._tick += 1
         self.tip = tip = self._arm.tip_lanes(q, xp) if tip is None else tip
         jumped = self._execution.observe(q)
         learn, last_error = self._mode[0], self._error
         reward = self._learner.reward(self._distance, length(difference(self.goal, tip), xp), xp)
         reward = xp.where(jumped, math.nan, reward)
-        if learn:
-            memory.road_map.remember(np.atleast_2d(from_lanes(q)), np.atleast_2d(from_lanes(tip)))
-        if explore:
-            memory.experience += len(self.plans)
         mode = (explore, goal is not None)
         self._review(q, goal, mode, jumped | (mode != self._mode))
         self._mode = mode
@@ -68,13 +64,18 @@ class Observer:
         self._error = error = difference(self.goal, tip)
         self._distance = length(error, xp)
         window = self._execution.window(self._drift(carry, steering))
-        return Order(
+        self._order = Order(
             self._tick, explore, learn, reward, pace * self._step, error, last_error, q, *window
         )
+        return self._order
 
     def end(self, sent: Vector) -> None:
         """Close the tick with the targets that really went to the arm."""
         self._execution.record(sent)
+        if self._order.explore:
+            self._memory.experience += len(self.plans)
+            postures, tips = from_lanes(self._order.q), from_lanes(self.tip)
+            self._memory.road_map.remember(np.atleast_2d(postures), np.atleast_2d(tips))
 
     def _drift(self, carry: Lane, steering: Lane) -> Vector:
         """Return each joint's move before its agent acts."""

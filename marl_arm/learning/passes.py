@@ -5,8 +5,6 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
 from marl_arm.robot.lanes import Lane, Vector
 
 
@@ -43,8 +41,8 @@ class Report(NamedTuple):
     coming: Vector
     #: The tip's motion that these joints caused since the tick before.
     caused: Vector
-    #: The sum of these agents' shares in the last reward; None when not learning.
-    evidence: np.ndarray | None
+    #: The sum of these agents' shares in the last reward; empty when not learning.
+    evidence: Vector
     #: Tip motion per unit of a joint further up, from hinges down here that mimic it.
     coupled: tuple[tuple[int, Vector], ...]
 
@@ -54,5 +52,5 @@ class Decision(NamedTuple):
 
     #: Goal minus tip, less all motion announced so far.
     error: Vector
-    #: The whole team's shares in the last reward; None when not learning.
-    evidence: np.ndarray | None
+    #: The whole team's shares in the last reward; empty when not learning.
+    evidence: Vector

@@ -9,12 +9,24 @@ from marl_arm.robot.lanes import Lane, Ops, Vector
 
 ALIGNMENT = Partition(-1.0, 1.0, 3)
 ACTION = Partition(-1.0, 1.0, 5)
-RIDGE = 1e-3
 
 _FORWARD = ACTION.count // 2
 #: One value per forward action, alignment set and closeness set (far, close).
 _SHAPE = (_FORWARD, ALIGNMENT.count, 2)
 SIZE = _FORWARD * ALIGNMENT.count * 2
+_RIDGE = 1e-3 * np.eye(SIZE)
+
+
+def _patches() -> np.ndarray:
+    """Map the weights to a bilinear patch for each moving action and each two alignment sets."""
+    forward = np.eye(SIZE).reshape(*_SHAPE, SIZE)
+    table = np.concatenate([forward[::-1, ::-1], forward])
+    table[:, :, 1] -= table[:, :, 0]
+    patches = np.stack([table[:, :-1], table[:, 1:] - table[:, :-1]], axis=3)
+    return patches.transpose(0, 2, 3, 1, 4).reshape(-1, ALIGNMENT.count - 1, SIZE)
+
+
+_PATCHES = _patches()
 
 
 class FittedValues:
@@ -32,12 +44,12 @@ class FittedValues:
         self._fit()
 
     @staticmethod
-    def features(alignment: Lane, closeness: Lane, action: Lane) -> np.ndarray:
-        """Return φ, such that Q = weights · φ, with shape (SIZE,) or (SIZE, arms)."""
-        moves = ACTION.memberships(abs(action))[_FORWARD + 1 :]
-        aligned = ALIGNMENT.memberships(alignment * np.sign(action))
-        close = np.array([1 - closeness, closeness])
-        return (moves[:, None, None] * aligned[:, None] * close).reshape(SIZE, *close.shape[1:])
+    def features(alignment: Lane, closeness: Lane, action: Lane, scale: Lane, xp: Ops) -> Vector:
+        """Return scale · φ, where Q = weights · φ."""
+        moves = ACTION.memberships(abs(action), xp)[_FORWARD + 1 :]
+        aligned = ALIGNMENT.memberships(xp.where(action < 0, -alignment, alignment), xp)
+        close = (scale - scale * closeness, scale * closeness)
+        return [move * a * c for move in moves for a in aligned for c in close]
 
     def add(self, rows: np.ndarray, rewards: np.ndarray) -> None:
         """Fit again with more samples: `rows` of shape (SIZE, samples), each worth its reward."""
@@ -75,9 +87,5 @@ class FittedValues:
         self._fit()
 
     def _fit(self) -> None:
-        """Solve for the weights, and lay them out as a bilinear patch between each two sets."""
-        forward = np.linalg.solve(self.gram + RIDGE * np.eye(SIZE), self.moment).reshape(_SHAPE)
-        table = np.concatenate([forward[::-1, ::-1], forward])
-        table[:, :, 1] -= table[:, :, 0]
-        patches = np.stack([table[:, :-1], table[:, 1:] - table[:, :-1]], axis=-1)
-        self._cells = patches.transpose(0, 2, 3, 1).reshape(-1, ALIGNMENT.count - 1)
+        weights = np.linalg.solve(self.gram + _RIDGE, self.moment)
+        self._cells = _PATCHES @ weights

@@ -32,6 +32,8 @@ class Ops:
     where: Callable[[Lane, Lane, Lane], Lane]
     any: Callable[[Lane], Any]
     truncate: Callable[[Lane], Lane]
+    #: A uniform draw from 0 to 1, shaped like a given lane.
+    chance: Callable[[np.random.Generator, Lane], Lane]
     #: The numbers of the arms for which a condition holds.
     which: Callable[[Lane], Sequence[int]]
     #: One arm's floats, out of a vector.
@@ -53,6 +55,7 @@ ONE = Ops(
     where=lambda condition, a, b: a if condition else b,
     any=bool,
     truncate=int,
+    chance=lambda rng, _: rng.random(),
     which=lambda condition: (0,) if condition else (),
     pick=lambda vector, _: vector,
     split=lambda array: array[:, 0].tolist(),
@@ -70,6 +73,7 @@ MANY = Ops(
     where=np.where,
     any=np.any,
     truncate=lambda x: x.astype(np.intp),
+    chance=lambda rng, like: rng.random(len(like)),
     which=lambda condition: np.flatnonzero(condition).tolist(),
     pick=lambda vector, arm: [lane.item(arm) for lane in vector],
     split=lambda array: list(array.copy()),

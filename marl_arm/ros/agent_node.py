@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from std_msgs.msg import Float64MultiArray
+from std_msgs.msg import Empty, Float64MultiArray
 
 from marl_arm.errors import InputError, suggestion
 from marl_arm.learning.agent import JointAgent
@@ -11,7 +11,7 @@ from marl_arm.learning.passes import Decision, Report
 from marl_arm.ros import wire
 from marl_arm.ros.graph import agent_name
 from marl_arm.ros.knowledge import offer_knowledge
-from marl_arm.ros.node import GraphNode
+from marl_arm.ros.node import RELIABLE, GraphNode
 
 
 class AgentNode(GraphNode):
@@ -42,6 +42,7 @@ class AgentNode(GraphNode):
             self._send_frame = self.sender(f"{agent_name(agent.child)}/frame")
             self._send_decision = self.sender(f"{agent_name(agent.child)}/decision")
             self.listen(f"{me}/report", self._on_report)
+        self.create_subscription(Empty, "reflect", lambda _: learner.reflect(), RELIABLE)
         offer_knowledge(self, index, learner)
 
     def _on_frame(self, message: Float64MultiArray) -> None:
@@ -49,6 +50,7 @@ class AgentNode(GraphNode):
         if len(data) != wire.frame_size(self._joints):
             self.complain("ignoring a tick that was meant for an arm with other joints")
             return
+        agent.learner.reflect()  # in case this tick has overtaken the word to reflect
         order, self._live, frame = wire.unpack_frame(data, self._joints)
         self._tick = order.tick
         frame = agent.descend(order, frame)

@@ -24,6 +24,7 @@ def offer_knowledge(node: GraphNode, index: int, learner: Learner) -> None:
     publisher = node.create_publisher(UInt8MultiArray, f"{agent_name(index)}/knowledge", RELIABLE)
 
     def answer(request: UInt32) -> None:
+        learner.reflect()
         buffer = io.BytesIO()
         arrays: dict = {**learner.knowledge(), "asked": np.array([request.data, index])}
         np.savez_compressed(buffer, **arrays)

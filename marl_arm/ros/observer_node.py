@@ -6,7 +6,7 @@ from typing import Any
 
 from geometry_msgs.msg import PointStamped
 from sensor_msgs.msg import JointState
-from std_msgs.msg import Float64MultiArray
+from std_msgs.msg import Empty, Float64MultiArray
 from std_srvs.srv import SetBool
 
 from marl_arm.errors import InputError
@@ -56,6 +56,7 @@ class ObserverNode(GraphNode):
         self._saver = PolicySaver(self, memory)
         self._first_pass = f"{agent_name(0)}/frame"
         self._send = self.sender(self._first_pass)
+        self._reflections = self.create_publisher(Empty, "reflect", RELIABLE)
         self.listen("sent", self._on_receipt)
         self.create_subscription(JointState, "joint_states", self._on_state, SENSOR)
         self.create_subscription(PointStamped, "goal", self._on_goal, RELIABLE)
@@ -91,6 +92,8 @@ class ObserverNode(GraphNode):
             return
         self._open = None
         enabled, sent = wire.unpack_receipt(message.data)
+        if order.learn:
+            self._reflections.publish(Empty())
         if sent:
             self._observer.end(sent)
             self._commanded_stamp = self._stamp

@@ -7,8 +7,6 @@ docs/ros-interface.md lists the fields.
 from array import array
 from collections.abc import Sequence
 
-import numpy as np
-
 from marl_arm.learning.passes import Decision, Order, Report
 from marl_arm.robot.lanes import Vector
 
@@ -46,36 +44,31 @@ def replace_frame(data: Data, frame: Vector) -> None:
 def pack_report(tick: int, report: Report) -> Data:
     """Pack the second pass."""
     tip, coming, caused, evidence, coupled = report
-    data = array("d", [tick, *tip, *coming, *caused, len(coupled)])
+    data = [tick, *tip, *coming, *caused, len(evidence), *evidence]
     for joint, motion in coupled:
-        data.extend([joint, *motion])
-    if evidence is not None:
-        data.frombytes(evidence.astype(float).tobytes())
-    return data
+        data += [joint, *motion]
+    return array("d", data)
 
 
 def unpack_report(data: Data) -> Report:
     """Undo `pack_report`."""
     v = data.tolist()
-    end = 11 + 4 * int(v[10])
-    coupled = tuple((int(v[i]), v[i + 1 : i + 4]) for i in range(11, end, 4)) if v[10] else ()
-    return Report(v[1:4], v[4:7], v[7:10], np.array(v[end:]) if len(v) > end else None, coupled)
+    end = 11 + int(v[10])
+    coupled = [(int(v[i]), v[i + 1 : i + 4]) for i in range(end, len(v), 4)] if len(v) > end else ()
+    return Report(v[1:4], v[4:7], v[7:10], v[11:end], (*coupled,))
 
 
 def pack_decision(tick: int, live: bool, decision: Decision, targets: Sequence[float]) -> Data:
     """Pack the third pass, with the targets chosen so far."""
     error, evidence = decision
-    data = array("d", [tick, live, *error, len(targets), *targets])
-    if evidence is not None:
-        data.frombytes(evidence.astype(float).tobytes())
-    return data
+    return array("d", [tick, live, *error, len(evidence), *evidence, *targets])
 
 
 def unpack_decision(data: Data) -> tuple[bool, Decision, list[float]]:
     """Undo `pack_decision`."""
     v = data.tolist()
     end = 6 + int(v[5])
-    return v[1] > 0, Decision(v[2:5], np.array(v[end:]) if len(v) > end else None), v[6:end]
+    return v[1] > 0, Decision(v[2:5], v[6:end]), v[end:]
 
 
 def pack_receipt(tick: float, enabled: bool, sent: Sequence[float]) -> Data:

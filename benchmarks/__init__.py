@@ -1,0 +1,1 @@
+"""Speed and comparison benchmarks. Run each from the repository root with `python -m`."""
