@@ -17,6 +17,9 @@ from marl_arm.ros.runtime import Runtime, StopRequest
 from marl_arm.ros.setup import Setup
 from marl_arm.ros.tour_node import TourNode
 
+#: The seconds spent listening for a graph that already uses the namespace.
+DISCOVERY = 0.4
+
 
 class SimRun:
     """Watches the graph through its public topics, as any user's node could."""
@@ -43,14 +46,17 @@ class SimRun:
         """Run until the tour is over or the user stops it."""
         setup, tour = self._setup, self._tour
         self._say(arm_line(setup.arm))
-        start_nodes(runtime, sim_graph(setup), setup, namespace)
         node = runtime.add(TourNode, self._see, setup=setup, namespace=namespace)
+        rival = RosError(f"another graph runs in {namespace}; choose another --namespace")
+        if runtime.spin_until(lambda: node.count_publishers("status"), DISCOVERY):
+            raise rival
+        start_nodes(runtime, sim_graph(setup), setup, namespace)
         if tour is None:
             self._say(f"Following {namespace.rstrip('/')}/goal until Ctrl-C")
 
         def finished() -> bool:
-            if node.count_publishers("status") > 1 and self._view is None:
-                raise RosError(f"another graph runs in {namespace}; choose another --namespace")
+            if tour is not None and node.count_publishers("status") > 1:
+                raise rival
             self._show(node.reader.status)
             return stop.made or (tour is not None and tour.done)
 

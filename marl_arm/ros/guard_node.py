@@ -19,7 +19,8 @@ class GuardNode(GraphNode):
 
     def __init__(self, name: str = "command_guard", **options: Any) -> None:
         super().__init__(name, **options)
-        self._limits = CommandLimits(self.arm, self.setup.team.max_step)
+        # Twice the team's own bound, since this node's measurement may be a tick older.
+        self._limits = CommandLimits(self.arm, 2 * self.setup.team.max_step)
         self._enabled = True
         self._state: JointState | None = None
         self._point = JointTrajectoryPoint(

@@ -73,11 +73,17 @@ class ObserverNode(GraphNode):
         self._heard = now
         if self._open is not None:
             self._early = message
-        elif stamp != self._commanded_stamp if self._lockstep else now >= self._due:
+        elif self._is_due(stamp, now):
             # Half a period of slack lets states that come at the tick rate start a tick each.
             self._due = max(self._due + self._period, now + self._period / 2)
             self._stamp, self._opened = stamp, now
             self._begin(q, now)
+
+    def _is_due(self, stamp: Any, now: float) -> bool:
+        if self._lockstep:
+            # A state that is still repeated after the timeout means that the command was lost.
+            return bool(stamp != self._commanded_stamp or now - self._opened > TIMEOUT)
+        return now >= self._due
 
     def _begin(self, q: list[float], now: float) -> None:
         explore = self._halt is None and self._explore_ticks > 0

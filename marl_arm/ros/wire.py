@@ -1,7 +1,6 @@
 """The passes of a tick as flat arrays of floats, which std_msgs/Float64MultiArray carries.
 
 Every array starts with its tick, so that a late or lost message never mixes two ticks.
-docs/ros-interface.md lists the fields.
 """
 
 from array import array

@@ -1,0 +1,55 @@
+import numpy as np
+import pytest
+from support.robots import spatial_arm
+from support.servo import Servos
+
+from marl_arm import Team
+from marl_arm.experiments.protocol import Trials
+
+
+@pytest.mark.parametrize(
+    "flaws",
+    [{}, {"delay": 3, "follow": 0.4, "noise": 5e-4}, {"delay": 2, "follow": 0.5, "sag": 0.03}],
+    ids=["ideal", "late and noisy", "sagging"],
+)
+def test_it_learns_reaches_and_comes_to_rest_on_flawed_servos(arm, flaws):
+    team, trials = Team(arm), Trials.draw(arm, 100)
+    Servos(arm, arm.home, **flaws).run(team, None, 300, explore=True)
+    servos = Servos(arm, trials.starts, **flaws)
+    targets = servos.run(team, trials.goals, 400)
+    still = np.ptp(targets[-20:], axis=0).max(axis=1) == 0
+    reached = np.equal(team.status, "reached")
+    assert np.mean(still & reached & (servos.error(trials.goals) <= 0.01)) >= 0.97
+
+
+@pytest.mark.parametrize(
+    ("goal", "nearest"),
+    [
+        ([-0.15, 0.2, 0], [-0.072, 0.096, 0]),
+        ([0.03, 0.05, 0.04], [0.03, 0.05, 0]),
+        ([0, -5, 0], [0, -0.12, 0]),
+    ],
+)
+def test_an_unreachable_goal_ends_blocked_at_the_nearest_point(team, goal, nearest):
+    servos = Servos(team.arm, [0.3, 1, 1, -0.5])
+    targets = servos.run(team, goal, 300)
+    assert team.status == "blocked"
+    assert np.ptp(targets[-50:], axis=0).max() == 0
+    assert servos.error(nearest) < 0.01
+
+
+def test_a_goal_behind_a_limit_ends_as_near_as_any_posture():
+    arm, goal = spatial_arm(), np.array([-1.5, 0.3, -0.8])
+    team, servos = Team(arm).learn(3000), Servos(arm, arm.home)
+    servos.run(team, goal, 600)
+    cloud = arm.tip(arm.random_postures(np.random.default_rng(0), 100_000))
+    assert team.status == "blocked"
+    assert servos.error(goal) <= np.linalg.norm(cloud - goal, axis=1).min() / arm.reach + 0.01
+
+
+def test_a_held_arm_comes_back_after_a_push(team):
+    servos, goal = Servos(team.arm, team.arm.home), [0.03, 0.06, 0]
+    servos.run(team, goal, 60)
+    servos.q = servos.q + 0.15
+    servos.run(team, goal, 60)
+    assert (team.status, servos.error(goal) < 0.001) == ("reached", True)

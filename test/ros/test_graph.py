@@ -1,0 +1,98 @@
+import math
+import signal
+
+import numpy as np
+import pytest
+from support.graph import graph
+from support.robots import chain, joint
+from support.servo import Servos
+
+from marl_arm import Arm, Team
+from marl_arm.experiments.protocol import evaluate
+
+LAYOUTS = ["one process", "process per node"]
+GOAL = [0.03, 0.06, 0.0]
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_the_nodes_and_team_make_the_same_moves(arm, layout):
+    team, servos = Team(arm, seed=7), Servos(arm, arm.home)
+    expected = np.vstack([servos.run(team, None, 100, explore=True), servos.run(team, GOAL, 60)])
+    with graph(layout, seed=7, explore=5, goal=GOAL, lockstep=True, dynamics="ideal") as user:
+        user.wait(lambda: len(user.commands) >= 160)
+    moves = np.array([command.points[0].positions for command in user.commands])
+    assert np.array_equal(moves[:160], expected)
+    assert team.status == "reached"
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_it_learns_from_zero_follows_goals_and_saves(arm, layout, tmp_path):
+    with graph(layout, rate=100, explore=2, max_step=0.05, save_to=str(tmp_path / "p.npz")) as user:
+        user.wait_status("exploring")
+        user.wait_status("reached")
+        user.go(GOAL)
+        assert arm.tip(user.q) == pytest.approx(GOAL, abs=0.01 * arm.reach)
+        assert user.errors[-1].header.frame_id == "base_link"
+        assert max(reward.data for reward in user.rewards) > 0
+        user.go([0.0, -0.3, 0.0], "blocked")
+        assert arm.tip(user.q) == pytest.approx([0, -0.12, 0], abs=0.01 * arm.reach)
+        assert user.errors[-1].vector.y == pytest.approx(-0.18, abs=0.002)
+        assert user.call("save_policy").success
+    assert {marker.ns for marker in user.markers[-1].markers} == {"goal", "error", "trail"}
+    assert evaluate(Team.load(tmp_path / "p.npz", arm), 200).success(0.01) >= 0.95
+
+
+@pytest.mark.parametrize(("goal", "frame"), [([math.nan, 0, 0], ""), (GOAL, "moon")])
+def test_a_bad_goal_is_refused_and_the_arm_holds(policy, goal, frame, capfd):
+    with graph(policy=str(policy), rate=100, max_step=0.002, goal=[-0.1, 0.0, 0.0]) as user:
+        user.wait_status("reaching")
+        user.send_goal(goal, frame)
+        user.wait_status("waiting")
+        user.wait_states(3)
+        sent = len(user.commands)
+        user.wait_states(30)
+        assert len(user.commands) == sent
+    assert (frame or "finite") in capfd.readouterr().err
+
+
+def test_a_goal_in_a_fixed_frame_is_transformed(tmp_path):
+    (path := tmp_path / "arm.urdf").write_text(chain(joint("fixed", "1 0 0"), joint(), joint()))
+    arm = Arm.from_urdf(path, base="l1")
+    with graph(robot=str(path), base="l1", lockstep=True) as user:
+        user.wait_status("reached")
+        user.go(arm.tip([0.5, 1.0]) + np.array([1, 0, 0]), frame="l0")
+        assert arm.tip(user.q) == pytest.approx(arm.tip([0.5, 1.0]), abs=0.01 * arm.reach)
+
+
+def test_enable_and_explore(policy):
+    with graph(policy=str(policy), rate=100) as user:
+        user.wait_status("reached")
+        assert user.call("explore", True).success
+        user.wait_status("exploring")
+        assert user.call("enable", False).success
+        user.wait_status("disabled")
+        sent = len(user.commands)
+        assert not user.call("explore", True).success
+        user.send_goal(GOAL)
+        user.wait_states(20)
+        user.call("enable", True)
+        user.wait_status("waiting")
+        user.wait_states(20)
+        assert len(user.commands) == sent
+        user.go(GOAL)
+
+
+def test_a_dead_agent_brings_a_hold_and_the_rest_stop_cleanly(policy):
+    before = policy.read_bytes()
+    with graph("process per node", policy=str(policy), rate=50) as user:
+        user.wait_status("reached")
+        user.processes.pop("agent_3").kill()
+        user.wait_status("fault")
+        sent = len(user.commands)
+        user.send_goal(GOAL)
+        reply = user.call("save_policy")
+        assert (reply.success, "agent_3" in reply.message) == (False, True)
+        assert (len(user.commands), policy.read_bytes()) == (sent, before)
+        for process in user.processes.values():
+            process.send_signal(signal.SIGINT)
+        assert [process.wait(30) for process in user.processes.values()] == [0] * 7

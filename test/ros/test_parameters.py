@@ -1,0 +1,100 @@
+import pytest
+import yaml
+from hypothesis import given
+from hypothesis import strategies as st
+from support.robots import spatial_arm
+
+from marl_arm.errors import InputError
+from marl_arm.files import shipped
+from marl_arm.learning.passes import Decision, Order, Report
+from marl_arm.ros import wire
+from marl_arm.ros.graph import check_namespace, discovery_environment
+from marl_arm.ros.parameter_file import read_parameter_file
+from marl_arm.ros.parameters import Parameters
+from marl_arm.ros.rviz import rviz_config
+
+HEAD = "/**:\n  ros__parameters:\n"
+
+
+def read(tmp_path, text, encoding="utf-8"):
+    (path := tmp_path / "p.yaml").write_text(text, encoding)
+    return Parameters.read(read_parameter_file(path))
+
+
+def test_the_shipped_file_lists_every_default():
+    values = read_parameter_file(shipped("config/marl_arm.yaml"))
+    assert values.keys() == Parameters.descriptions().keys()
+    assert Parameters.read(values) == Parameters() == Parameters.read(Parameters().for_ros())
+
+
+@pytest.mark.parametrize("rate", ["50", "50.0", "5e1", "'50'"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_numbers_as_people_type_them(tmp_path, rate, encoding):
+    parameters = read(tmp_path, f"{HEAD}    rate: {rate}\n    goal: [1, 0.5, 0]", encoding)
+    assert (parameters.rate, parameters.goal) == (50, [1, 0.5, 0])
+
+
+def test_paths_start_at_the_file_and_names_stay_text(tmp_path):
+    parameters = read(tmp_path, f"{HEAD}    robot: arm.urdf\n    tip: 007")
+    assert (parameters.robot, parameters.tip) == (str(tmp_path / "arm.urdf"), "007")
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (HEAD + "    rate: fast", "line 3: rate must be a number"),
+        (HEAD + "    rate: 0", "from 1 to 1000"),
+        (HEAD + "    rate: .nan", "rate must be a number"),
+        (HEAD + "    rat: 50", "did you mean rate"),
+        (HEAD + "    goal: [1, x, 0]", "goal must hold 3"),
+        (HEAD + "    lockstep: maybe", "true or false"),
+        (HEAD + "    rate: 20\n    rate: 50", "line 4: rate is set twice"),
+        (HEAD + "\trate: 50", "not valid YAML: line 3"),
+        ("rate: 50", "ros__parameters"),
+    ],
+)
+def test_a_mistake_is_named(tmp_path, text, cause):
+    with pytest.raises(InputError, match=cause):
+        read(tmp_path, text)
+
+
+def test_namespaces():
+    assert check_namespace("lab/arm_2") == "/lab/arm_2"
+    with pytest.raises(InputError, match="my-arm"):
+        check_namespace("my-arm")
+
+
+def test_dds_stays_on_this_machine_unless_asked(monkeypatch):
+    monkeypatch.setenv("ROS_AUTOMATIC_DISCOVERY_RANGE", "SUBNET")
+    assert discovery_environment(network=False) == {"ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST"}
+    assert discovery_environment(network=True) == {}
+
+
+def test_rviz_is_scaled_to_the_arm(arm):
+    assert rviz_config(arm) == yaml.safe_load(shipped("config/sim.rviz").read_text())
+    large = spatial_arm()
+    manager = rviz_config(large)["Visualization Manager"]
+    assert manager["Global Options"]["Fixed Frame"] == "l0"
+    assert 2 <= manager["Views"]["Current"]["Distance"] / large.reach <= 3.01
+    assert manager["Displays"][0]["Cell Size"] == 0.1
+
+
+def floats(size):
+    return st.lists(st.floats(allow_nan=False), min_size=size, max_size=size)
+
+
+@given(st.data(), st.integers(1, 5), st.sampled_from([0, 13]), st.booleans())
+def test_the_passes_cross_the_wire_unchanged(data, joints, shares, live):
+    def vector(size):
+        return data.draw(floats(size))
+
+    per_joint = [vector(joints) for _ in range(5)]
+    order, frame = (
+        Order(7, live, not live, *vector(2), vector(3), vector(3), *per_joint),
+        vector(12),
+    )
+    assert wire.unpack_frame(wire.pack_frame(order, live, frame), joints) == (order, live, frame)
+    report = Report(vector(3), vector(3), vector(3), vector(shares), ((0, vector(3)),) * live)
+    assert wire.unpack_report(wire.pack_report(7, report)) == report
+    decision = live, Decision(vector(3), vector(shares)), vector(joints)
+    assert wire.unpack_decision(wire.pack_decision(7, *decision)) == decision
