@@ -10,11 +10,12 @@
     base: ""         # the link whose frame goals are in; empty for the root link
 
     # Learning
-    learner: auto    # auto takes the policy's learner, or else "default"
+    learner: auto    # default, paper or paper-independent; auto takes the policy's, or else default
     policy: ""       # policy file to start from; empty to learn from zero
     save_to: ""      # file that save_policy writes; empty for the policy file, or else a new name
     seed: 0          # seeds exploring, the first goal and a tour
-    explore: auto    # seconds of exploring at the start; auto is 15, or 0 with a policy
+    explore: auto    # seconds of exploring at the start; auto is 0 with a policy, or else 15
+                     # for the default learner and 100,000 ticks for the paper's
 
     # Control
     rate: 20.0       # ticks per second, from 1 to 1000

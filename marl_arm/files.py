@@ -53,6 +53,12 @@ def replacing(path: FilePath) -> Iterator[Path]:
         raise OutputError(f"cannot write {path}: {error.strerror or error}") from None
 
 
+def write_text(path: FilePath, text: str) -> None:
+    """Write UTF-8 text atomically."""
+    with replacing(path) as scratch:
+        scratch.write_text(text, encoding="utf-8")
+
+
 def unused_name(stem: str, suffix: str, folder: Path = Path()) -> Path:
     """Name a file that does not exist: `arm.npz`, `arm-2.npz`, and so on."""
     stem = "".join(c if c.isalnum() or c in "-_" else "_" for c in stem)[:80] or "arm"

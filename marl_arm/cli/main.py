@@ -7,6 +7,7 @@ import click
 
 from marl_arm import __version__
 from marl_arm.cli.evaluate import evaluate
+from marl_arm.cli.reproduce import reproduce
 from marl_arm.cli.sim import sim
 from marl_arm.cli.train import train
 from marl_arm.errors import MarlArmError
@@ -15,7 +16,7 @@ INTERRUPTED = 130
 
 
 @click.group(
-    commands=[sim, train, evaluate],
+    commands=[sim, train, evaluate, reproduce],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     invoke_without_command=True,
 )

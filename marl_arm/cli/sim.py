@@ -19,7 +19,7 @@ from marl_arm.cli.options import check_picture, json_option, robot_options
 @click.option("--policy", metavar="FILE", help="Start from this policy file.")
 @click.option("--save", "save_to", metavar="FILE", help="Write the policy here on exit.")
 @click.option("--animation", metavar="FILE.gif", help="Write an animation of the run's start.")
-@click.option("--learner", metavar="NAME", help="The agents' learner.  [default: default]")
+@click.option("--learner", metavar="NAME", help="default, paper or paper-independent.")
 @click.option("--seed", metavar="N", help="The seed of all random choices.  [default: 0]")
 @click.option("--rate", metavar="HZ", help="Ticks per second.  [default: 20]")
 @click.option("--max-step", metavar="RAD", help="Radians per tick.  [default: 0.1]")

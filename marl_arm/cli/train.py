@@ -8,12 +8,13 @@ from marl_arm.cli.printing import arm_facts, arm_line, print_json, print_score, 
 
 @click.command()
 @robot_options
-@click.option("--ticks", default=3000, show_default=True, help="How long to explore.")
+@click.option("--ticks", type=int, help="How long to explore.  [default: 3000; paper: 100000]")
+@click.option("--goal", nargs=3, type=float, metavar="X Y Z", help="Practise on this goal alone.")
 @click.option("--out", metavar="FILE", help="The policy file to write.  [default: a new name]")
 @click.option("--plot", metavar="FILE", help="The learning curve.  [default: beside the policy]")
 @click.option("--no-plot", is_flag=True, help="Skip the learning curve and its scoring.")
 @click.option("--policy", metavar="FILE", help="Carry on from this policy file.")
-@click.option("--learner", metavar="NAME", help="The agents' learner.  [default: default]")
+@click.option("--learner", metavar="NAME", help="default, paper or paper-independent.")
 @click.option("--seed", type=int, help="The seed of all random choices.  [default: 0]")
 @click.option("--max-step", type=float, help="Radians per tick.  [default: 0.1]")
 @json_option
@@ -21,7 +22,8 @@ def train(
     robot: str | None,
     tip: str | None,
     base: str | None,
-    ticks: int,
+    ticks: int | None,
+    goal: tuple[float, float, float] | None,
     out: str | None,
     plot: str | None,
     no_plot: bool,
@@ -37,16 +39,18 @@ def train(
     from marl_arm.checks import whole_number
     from marl_arm.experiments.curve import curve_summary, learn_with_curve
     from marl_arm.files import unused_name
+    from marl_arm.learning.learners import learner_named
     from marl_arm.learning.policy import check_policy_target, settings_for
     from marl_arm.learning.team import MAX_TICKS, Team
     from marl_arm.robot.arm import load_arm
 
     arm = load_arm(robot, tip, base)
-    whole_number("--ticks", ticks, 0, MAX_TICKS)
     if policy:
         team = Team.load(policy, arm, seed, learner, max_step)
     else:
         team = Team(arm, **vars(settings_for(None, learner, seed, max_step)))
+    ticks = learner_named(team.settings.learner).training_ticks if ticks is None else ticks
+    whole_number("--ticks", ticks, 0, MAX_TICKS)
     out = out or str(unused_name(arm.name, ".npz"))
     check_policy_target(out)
     plot = None if no_plot else plot or str(unused_name(Path(out).stem, ".png", Path(out).parent))
@@ -56,9 +60,9 @@ def train(
     curve = []
     with progress_bar("learning", ticks) as advance:
         if plot:
-            curve = learn_with_curve(team, ticks, progress=advance)
+            curve = learn_with_curve(team, ticks, progress=advance, goal=goal)
         else:
-            team.learn(ticks, progress=advance)
+            team.learn(ticks, progress=advance, goal=goal)
     team.save(out)
     if plot:
         from marl_arm.experiments.plots import plot_curve

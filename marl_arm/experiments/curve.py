@@ -25,12 +25,16 @@ def checkpoints(ticks: int) -> list[int]:
 
 
 def learn_with_curve(
-    team: Team, ticks: int, arms: int = 1, progress: Callable[[int], object] | None = None
+    team: Team,
+    ticks: int,
+    arms: int = 1,
+    progress: Callable[[int], object] | None = None,
+    goal: Sequence[float] | None = None,
 ) -> list[CurvePoint]:
     """Learn as `team.learn` does, and score the team on the way. Scoring teaches it nothing."""
     curve = []
     for stretch in np.diff(checkpoints(ticks), prepend=0).tolist():
-        team.learn(stretch, arms, progress)
+        team.learn(stretch, arms, progress, goal)
         curve.append(CurvePoint(team.experience, evaluate(team, TRIALS)))
     return curve
 

@@ -1,7 +1,8 @@
 """Plots of learning and of scores. They need no display."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -20,6 +21,16 @@ def new_plot(title: str, x_label: str, y_label: str) -> tuple[Figure, Axes]:
     axes.set(xlabel=x_label, ylabel=y_label)
     axes.grid(alpha=0.3)
     return figure, axes
+
+
+def band(
+    axes: Axes, x: Any, summary: Mapping[str, Any], label: str, index: tuple[int, ...] = ()
+) -> None:
+    """Draw a summary's value as a line and its spread as a band. `x` defaults to 1, 2, 3, …."""
+    value, low, high = (np.asarray(summary[key])[index] for key in ("value", "low", "high"))
+    x = np.arange(1, len(value) + 1) if x is None else x
+    [line] = axes.plot(x, value, "o-" if len(value) < 20 else "-", label=label, markersize=3)
+    axes.fill_between(x, low, high, color=line.get_color(), alpha=0.2, linewidth=0)
 
 
 def save_figure(figure: Figure, path: FilePath) -> None:

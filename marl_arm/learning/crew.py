@@ -15,11 +15,16 @@ class Crew:
     """The in-process twin of the ROS graph. Several crews can share what one team has learned."""
 
     def __init__(
-        self, arm: Arm, learners: Sequence[Learner], memory: Memory, arms: int | None = None
+        self,
+        arm: Arm,
+        learners: Sequence[Learner],
+        memory: Memory,
+        arms: int | None = None,
+        lesson: Vector | None = None,
     ) -> None:
         step = memory.settings.max_step
-        self.arms = arms
-        self.observer = Observer(arm, memory, step, arms)
+        self.arms, self.lesson = arms, lesson
+        self.observer = Observer(arm, memory, step, arms, lesson)
         self._agents = [
             JointAgent(arm, index, learner, step, self.observer.xp)
             for index, learner in enumerate(learners)

@@ -53,7 +53,7 @@ class DefaultLearner(Learner):
         ]
 
     @staticmethod
-    def reward(before: Lane, after: Lane, xp: Ops) -> Lane:
+    def reward(before: Lane, after: Lane, reach: float, xp: Ops) -> Lane:
         return squared_distance_drop(before, after)
 
     def choose(self, state: State, explore: bool, xp: Ops) -> Lane:

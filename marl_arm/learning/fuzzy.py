@@ -1,6 +1,10 @@
 """Triangular fuzzy sets."""
 
+import numpy as np
+
 from marl_arm.robot.lanes import Lane, Ops
+
+_SIDES = np.array([[0], [1]])
 
 
 class Partition:
@@ -25,3 +29,22 @@ class Partition:
         """Return the membership of every set."""
         maximum, slope = xp.maximum, self._per_unit
         return [maximum(1 - abs(value - peak) * slope, 0.0) for peak in self.peaks]
+
+
+class Ring:
+    """Triangular sets evenly spaced round a circle, with the first peak at angle zero.
+
+    Neighbours share `overlap` of a triangle's base, which is at most a half.
+    """
+
+    def __init__(self, count: int, overlap: float) -> None:
+        self.count = count
+        #: Half of a triangle's base, in spacings.
+        self._half = 0.5 / (1 - overlap)
+
+    def fuzzify(self, angles: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Return the two sets beside each angle and its memberships, scaled to add up to one."""
+        place = angles * (self.count / (2 * np.pi))
+        lower = np.floor(place)
+        heights = np.maximum(self._half - np.abs(place - lower - _SIDES), 0.0)
+        return (lower.astype(np.intp) + _SIDES) % self.count, heights / (heights[0] + heights[1])

@@ -2,10 +2,13 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar
 
 import numpy as np
 
+from marl_arm.learning.navigator import Navigator
 from marl_arm.learning.perception import State
+from marl_arm.learning.practice import Practice
 from marl_arm.robot.arm import Arm
 from marl_arm.robot.lanes import Lane, Ops, Vector
 
@@ -15,6 +18,14 @@ Knowledge = dict[str, np.ndarray]
 class Learner(ABC):
     """One joint's action selection and learning. Values are lanes: floats, or arrays over arms."""
 
+    #: What plans an arm's way to a goal, and its exploring.
+    navigator: ClassVar[Any] = Navigator
+    practice: ClassVar[Any] = Practice
+    #: How long `marl-arm train` explores unless it is told.
+    training_ticks: ClassVar[int] = 3000
+    #: Whether it needs all of `training_ticks` for the one goal that `practice` is given.
+    learns_one_goal: ClassVar[bool] = False
+
     @classmethod
     @abstractmethod
     def create(cls, arm: Arm, joints: Sequence[int], seed: int) -> Sequence["Learner"]:
@@ -22,7 +33,7 @@ class Learner(ABC):
 
     @staticmethod
     @abstractmethod
-    def reward(before: Lane, after: Lane, xp: Ops) -> Lane:
+    def reward(before: Lane, after: Lane, reach: float, xp: Ops) -> Lane:
         """Give the team's reward for a tick, from the distances to the goal in metres."""
 
     @abstractmethod

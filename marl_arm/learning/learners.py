@@ -3,8 +3,13 @@
 from marl_arm.errors import InputError, suggestion
 from marl_arm.learning.default_learner import DefaultLearner
 from marl_arm.learning.learner import Learner
+from marl_arm.learning.paper.learner import IndependentLearner, PaperLearner
 
-LEARNERS: dict[str, type[Learner]] = {"default": DefaultLearner}
+LEARNERS: dict[str, type[Learner]] = {
+    "default": DefaultLearner,
+    "paper": PaperLearner,
+    "paper-independent": IndependentLearner,
+}
 
 
 def learner_named(name: str) -> type[Learner]:

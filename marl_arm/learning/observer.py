@@ -1,16 +1,15 @@
 """The error observer: the paper's coordinator, which watches the tip and rewards the team."""
 
 import math
+from typing import Any
 
 import numpy as np
 
 from marl_arm.learning.execution import Execution
 from marl_arm.learning.learners import learner_named
 from marl_arm.learning.memory import Memory
-from marl_arm.learning.navigator import Navigator
 from marl_arm.learning.passes import Order
 from marl_arm.learning.plan import Plan, Sight, Status
-from marl_arm.learning.practice import Practice
 from marl_arm.robot.arm import Arm
 from marl_arm.robot.lanes import MANY, ONE, ZERO, Lane, Vector, difference, from_lanes, length
 
@@ -20,15 +19,26 @@ class Observer:
 
     Args:
         step: How far a joint may turn in one tick, in radians; the team's `max_step` at most.
+        lesson: The one goal to practise on, in place of the learner's own choice.
     """
 
-    def __init__(self, arm: Arm, memory: Memory, step: float, arms: int | None = None) -> None:
+    def __init__(
+        self,
+        arm: Arm,
+        memory: Memory,
+        step: float,
+        arms: int | None = None,
+        lesson: Vector | None = None,
+    ) -> None:
+        self._lesson = lesson
         self._arm, self._memory, self._step = arm, memory, step
         self._learner = learner_named(memory.settings.learner)
         self.xp = ONE if arms is None else MANY
         count = arms or 1
-        self._navigators = [Navigator(arm, memory.road_map, step) for _ in range(count)]
-        self._practices: dict[int, Practice] = {}
+        self._navigators = [
+            self._learner.navigator(arm, memory.road_map, step) for _ in range(count)
+        ]
+        self._practices: dict[int, Any] = {}
         self.plans = [Plan(Status.WAITING)] * count
         #: The plans again, with a column for each arm, from which to take lanes.
         self._table = np.zeros((9 + len(arm.joints), count))
@@ -54,7 +64,9 @@ class Observer:
         self.tip = tip = self._arm.tip_lanes(q, xp) if tip is None else tip
         jumped = self._execution.observe(q)
         learn, last_error = self._mode[0], self._error
-        reward = self._learner.reward(self._distance, length(difference(self.goal, tip), xp), xp)
+        reward = self._learner.reward(
+            self._distance, length(difference(self.goal, tip), xp), self._arm.reach, xp
+        )
         reward = xp.where(jumped, math.nan, reward)
         mode = (explore, goal is not None)
         self._review(q, goal, mode, jumped | (mode != self._mode))
@@ -112,7 +124,9 @@ class Observer:
         if has_goal:
             return Plan(Status.EXPLORING, pace=1.0)
         if arm not in self._practices:
-            self._practices[arm] = Practice(self._arm, self._step, self._memory.rng)
+            self._practices[arm] = self._learner.practice(
+                self._arm, self._step, self._memory.rng, self._lesson
+            )
         return self._practices[arm].review(sight)
 
     def _adopt(self, arm: int, plan: Plan) -> None:

@@ -18,9 +18,12 @@ NEAREST, FURTHEST = 0.03, 0.5
 
 
 class Practice:
-    """Plans one arm's exploring. It draws goals blindly, without asking the arm's model."""
+    """Plans one arm's exploring. Unless it is given a goal, it draws them blindly."""
 
-    def __init__(self, arm: Arm, step: float, rng: np.random.Generator) -> None:
+    def __init__(
+        self, arm: Arm, step: float, rng: np.random.Generator, goal: Vector | None = None
+    ) -> None:
+        self._goal = goal
         self._rng = rng
         self._reach = arm.reach
         strides = BOUT * step * arm.units * (arm.levers > 0)
@@ -31,7 +34,7 @@ class Practice:
     def review(self, sight: Sight) -> Plan:
         """Plan the next bout."""
         self._bouts += 1
-        until, goal = sight.tick + BOUT, self._goal_near(sight)
+        until, goal = sight.tick + BOUT, self._goal or self._goal_near(sight)
         if self._bouts <= WARM_UP or self._bouts % CYCLE == 0:
             return Plan(Status.EXPLORING, until, pace=1.0, goal=goal)
         waypoint = list(map(self._roam, range(len(sight.planned)), sight.planned))

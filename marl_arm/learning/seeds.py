@@ -13,6 +13,7 @@ class Stream(IntEnum):
     ROAD_MAP = 2
     START = 3
     TRIALS = 4
+    GRID = 5
 
 
 def generator(seed: int, stream: Stream, *index: int) -> np.random.Generator:

@@ -56,12 +56,16 @@ class Team:
         words = [plan.status.value for plan in self._driving.observer.plans]
         return words if self._driving.arms else words[0]
 
-    def crew(self, arms: int | None = None) -> Crew:
+    def crew(self, arms: int | None = None, lesson: Vector | None = None) -> Crew:
         """Return an observer and agents of their own, which share this team's knowledge."""
-        return Crew(self.arm, self._learners, self._memory, arms)
+        return Crew(self.arm, self._learners, self._memory, arms, lesson)
 
     def learn(
-        self, ticks: int, arms: int = 1, progress: Callable[[int], object] | None = None
+        self,
+        ticks: int,
+        arms: int = 1,
+        progress: Callable[[int], object] | None = None,
+        goal: ArrayLike | None = None,
     ) -> "Team":
         """Explore on the built-in kinematic arm, carrying on from the last call.
 
@@ -69,11 +73,15 @@ class Team:
             ticks: How long each arm explores.
             arms: How many arms explore at once. Each adds `ticks` to the experience.
             progress: Called with 1 after each tick.
+            goal: The one goal to practise on. The paper's learner learns no other; by default it
+                takes the paper's. The default learner does best with goals of its own choosing.
         """
         ticks = whole_number("ticks", ticks, 0, MAX_TICKS)
         arms = whole_number("arms", arms, 1, MAX_ARMS)
-        if self._training is None or (self._training[0].arms or 1) != arms:
-            self._training = self._start_training(arms)
+        batch, lesson = arms if arms > 1 else None, _points("goal", goal, None)
+        last = self._training[0] if self._training else None
+        if self._training is None or not last or (last.arms, last.lesson) != (batch, lesson):
+            self._training = self.crew(batch, lesson), self._starts(arms)
         crew, q = self._training
         for _ in range(ticks):
             q = crew.tick(q, None, None, True)
@@ -138,13 +146,13 @@ class Team:
             joint_learner.restore(policy.values)
         return team
 
-    def _start_training(self, arms: int) -> tuple[Crew, Vector]:
+    def _starts(self, arms: int) -> Vector:
         """Put the first arm at home, where the simulator starts, and any others at random."""
         if arms == 1:
-            return self.crew(), to_lanes(self.arm.home)
+            return to_lanes(self.arm.home)
         rng = generator(self.settings.seed, Stream.START, self.experience)
         starts = np.vstack([self.arm.home, self.arm.random_postures(rng, arms - 1)])
-        return self.crew(arms), to_lanes(starts)
+        return to_lanes(starts)
 
 
 def _checked(arm: Arm) -> Arm:

@@ -40,7 +40,7 @@ class ObserverNode(GraphNode):
         memory = Memory(self.arm, setup.team)
         if setup.policy:
             memory.restore(setup.policy)
-        self._observer = Observer(self.arm, memory, setup.step)
+        self._observer = Observer(self.arm, memory, setup.step, lesson=setup.lesson)
         self._points = PointReader(self.arm)
         self._lockstep, self._period = setup.parameters.lockstep, setup.period
         self._goal: list[float] | None = setup.tour(1)[0]

@@ -99,7 +99,7 @@ class Parameters:
     explore: float | None = _parameter(
         None,
         _or_auto(_real(0, 1e6)),
-        "Seconds of exploring at the start; auto is 15, or 0 with a policy",
+        "Seconds of exploring at the start; auto is 15 for the default learner, 0 with a policy",
     )
     goal: list[float] | None = _parameter(
         None, _or_auto(_point), "First goal, as x y z in metres; auto draws one from the seed"

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 
 from marl_arm.errors import InputError
+from marl_arm.learning.learner import Learner
+from marl_arm.learning.learners import learner_named
 from marl_arm.learning.policy import Policy, check_policy_target, settings_for
 from marl_arm.learning.seeds import Stream, generator
 from marl_arm.learning.settings import TeamSettings
@@ -31,6 +33,7 @@ class Setup:
             raise InputError(f"the arm has {len(arm.joints)} joints; the nodes take {MAX_JOINTS}")
         policy = Policy.load(parameters.policy, arm) if parameters.policy else None
         team = settings_for(policy, parameters.learner, parameters.seed, parameters.max_step)
+        learner_named(team.learner).create(arm, [0], 0)  # it may refuse the arm
         if parameters.save_to:
             check_policy_target(parameters.save_to)
         return cls(parameters, arm, policy, team)
@@ -51,12 +54,25 @@ class Setup:
     def explore_ticks(self) -> int:
         """How long the team explores at the start."""
         seconds = self.parameters.explore
+        if seconds is None and self._learner.learns_one_goal and not self.policy:
+            return self._learner.training_ticks
         if seconds is None:
             seconds = 0.0 if self.policy else EXPLORE_SECONDS
         return round(seconds * self.parameters.rate)
+
+    @property
+    def lesson(self) -> list[float] | None:
+        """The goal to explore toward, for a learner that learns only one."""
+        if not self._learner.learns_one_goal:
+            return None
+        return self.parameters.goal or self._learner.practice.default_goal(self.arm)
+
+    @property
+    def _learner(self) -> type[Learner]:
+        return learner_named(self.team.learner)
 
     def tour(self, count: int) -> list[list[float]]:
         """Return reachable goals that the seed picks, with the `goal` parameter first if set."""
         postures = self.arm.random_postures(generator(self.team.seed, Stream.TRIALS, 1), count)
         goals: list[list[float]] = self.arm.tip(postures).tolist()
-        return [self.parameters.goal or goals[0], *goals[1:]]
+        return [self.parameters.goal or self.lesson or goals[0], *goals[1:]]

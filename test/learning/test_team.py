@@ -70,7 +70,7 @@ def test_it_learns_on_the_callers_arm_and_goals(arm):
 
 def test_the_behaviour_comes_from_the_reward(arm, monkeypatch):
     monkeypatch.setattr(
-        DefaultLearner, "reward", staticmethod(lambda a, b, xp: (b * b - a * a) / 2)
+        DefaultLearner, "reward", staticmethod(lambda a, b, *_: (b * b - a * a) / 2)
     )
     servos = Servos(arm, [1.0, 1.0, 1.0, 0.0])
     before = servos.error(GOAL)

@@ -9,6 +9,7 @@ from support.servo import Servos
 
 from marl_arm import Arm, Team
 from marl_arm.experiments.protocol import evaluate
+from marl_arm.learning.paper.epochs import Epochs
 
 LAYOUTS = ["one process", "process per node"]
 GOAL = [0.03, 0.06, 0.0]
@@ -23,6 +24,21 @@ def test_the_nodes_and_team_make_the_same_moves(arm, layout):
     moves = np.array([command.points[0].positions for command in user.commands])
     assert np.array_equal(moves[:160], expected)
     assert team.status == "reached"
+
+
+def test_the_papers_learner_runs_in_the_same_nodes(arm, tmp_path):
+    team, options = Team(arm, 2, "paper"), {"lockstep": True, "dynamics": "ideal", "seed": 2}
+    servos, goal = Servos(arm, arm.home), Epochs.default_goal(arm)
+    expected = np.vstack([servos.run(team, None, 600, explore=True), servos.run(team, goal, 20)])
+    with graph(learner="paper", explore=30, save_to=str(tmp_path / "p.npz"), **options) as user:
+        user.wait(lambda: len(user.commands) >= 620)
+        assert user.call("save_policy").success
+    assert np.array_equal(
+        [command.points[0].positions for command in user.commands[:620]], expected
+    )
+    team.reset()
+    loaded = Team.load(tmp_path / "p.npz", arm)
+    assert np.array_equal(loaded.step(servos.q, goal), team.step(servos.q, goal))
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)

@@ -1,0 +1,141 @@
+"""The first paper's learner, behind the interface that a joint agent uses."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from marl_arm.errors import InputError
+from marl_arm.learning.action_selection import defuzzify, draw
+from marl_arm.learning.learner import Knowledge, Learner
+from marl_arm.learning.paper.epochs import EPOCH, Epochs, Unguided
+from marl_arm.learning.paper.joint_action import (
+    DECAY,
+    MOVE,
+    MOVES,
+    STATES,
+    FuzzyState,
+    JointActionValues,
+    neighbours,
+    temperature,
+)
+from marl_arm.learning.perception import State
+from marl_arm.learning.reward import three_cases
+from marl_arm.learning.seeds import Stream, generator
+from marl_arm.robot.arm import Arm
+from marl_arm.robot.kinematics import BASE_FRAME
+from marl_arm.robot.lanes import ONE, Lane, Ops, Vector
+
+MAX_JOINTS = 8
+
+
+class PaperLearner(Learner):
+    """A joint-action learner: it values its own action together with all the others'."""
+
+    navigator = Unguided
+    practice = Epochs
+    training_ticks = 200 * EPOCH
+    learns_one_goal = True
+
+    def __init__(self, arm: Arm, index: int, seed: int) -> None:
+        self._index, self._joints = index, len(arm.joints)
+        self._unit = arm.joints[index].unit
+        self._watched = neighbours(index, self._joints, self.others(arm))
+        self.values = JointActionValues(1, len(self._watched))
+        self._across = _axes_across(arm, index)
+        self._rng = generator(seed, Stream.AGENT, index)
+        self._steps: Lane = 0
+        self._last: tuple[FuzzyState, np.ndarray, np.ndarray] | None = None
+
+    @staticmethod
+    def others(arm: Arm) -> int:
+        """Say how many other agents each one watches."""
+        joints = len(arm.joints)
+        if joints > MAX_JOINTS:
+            raise InputError(
+                f"learner 'paper' would need {STATES} × 3^{joints} joint-action values for each of "
+                f"{joints} agents; it takes {MAX_JOINTS} joints at most. Use 'paper-independent' "
+                "or the default learner"
+            )
+        return joints - 1
+
+    @classmethod
+    def create(cls, arm: Arm, joints: Sequence[int], seed: int) -> Sequence[Learner]:
+        return [cls(arm, joint, seed) for joint in joints]
+
+    @staticmethod
+    def reward(before: Lane, after: Lane, reach: float, xp: Ops) -> Lane:
+        return three_cases(before, after, reach, xp)
+
+    def choose(self, state: State, explore: bool, xp: Ops) -> Lane:
+        q = np.reshape(state.q, -1) / self._unit
+        fuzzy = self.values.fuzzify(np.zeros(len(q), np.intp), q, self._bearing(state))
+        if explore:
+            action = self._explore(fuzzy, np.broadcast_to(state.step, len(q)) > 0)
+        else:
+            action = defuzzify(self.values.weights(fuzzy, 1.0), MOVES)
+        return xp.split(action[None])[0] * xp.minimum(MOVE * self._unit, state.step)
+
+    def credit(self, state: State, move: Lane, xp: Ops) -> Vector:
+        """Put the number of the last action in this joint's place, for the others to watch."""
+        share = [0.0 * move] * self._joints
+        share[self._index] = xp.split(self._last[1][None])[0] if self._last else move * np.nan
+        return share
+
+    def learn(self, evidence: Vector, reward: Lane) -> None:
+        if self._last is None:
+            return
+        state, _, chances = self._last
+        actions, rewards = np.reshape(evidence, (self._joints, -1)).T, np.reshape(reward, -1)
+        sound = np.isfinite(actions.sum(axis=1) + rewards)
+        if sound.any():
+            state = FuzzyState(*(part[..., sound] for part in state))
+            actions = actions[sound].astype(np.intp)
+            own, others = actions[:, self._index], actions[:, self._watched]
+            self.values.learn(state, own, others, chances[sound], rewards[sound])
+
+    def knowledge(self) -> Knowledge:
+        arrays = {"q": self.values.table.q, "counts": self.values.beliefs.counts[0]}
+        return {f"agent_{self._index + 1}/{name}": array.copy() for name, array in arrays.items()}
+
+    def restore(self, knowledge: Mapping[str, np.ndarray]) -> None:
+        self.values.table.q[:] = knowledge[f"agent_{self._index + 1}/q"]
+        self.values.beliefs.counts[0] = knowledge[f"agent_{self._index + 1}/counts"]
+
+    def _explore(self, state: FuzzyState, free: np.ndarray) -> np.ndarray:
+        """Draw a move. An arm that is not `free` is on its way back to start an epoch."""
+        steps = self._steps if np.shape(self._steps) == free.shape else 0
+        self._steps = (steps % EPOCH + 1) * free
+        if not free.any():
+            self._last = None
+            return np.zeros(len(free))
+        chances = self._rng.random((len(free), 1 + len(self._watched)))
+        weights = self.values.weights(state, temperature(self._steps, DECAY))
+        move = draw(weights, MOVES, chances[:, 0])
+        self._last = state, np.where(free, move + 1, np.nan), chances[:, 1:]
+        return np.asarray(move)
+
+    def _bearing(self, state: State) -> np.ndarray:
+        """Return the goal's direction from the tip, as an angle about the joint's axis."""
+        first, second, third = self._across
+        axis, goal = state.frame[6:9], state.goal
+        along = axis[0] * goal[0] + axis[1] * goal[1] + axis[2] * goal[2]
+        x = goal[first] - along * axis[first]
+        y = goal[second] * axis[third] - goal[third] * axis[second]
+        return np.reshape(np.arctan2(y, x), -1)
+
+
+class IndependentLearner(PaperLearner):
+    """The same, but each agent values its own action alone."""
+
+    @staticmethod
+    def others(arm: Arm) -> int:
+        return 0
+
+
+def _axes_across(arm: Arm, index: int) -> tuple[int, int, int]:
+    """Order the base axes so that the first, from which angles count, lies across the joint's."""
+    frame = BASE_FRAME
+    for hinge in arm.hinges[: arm.hinges.index(arm.joints[index].hinges[0]) + 1]:
+        frame = hinge.frame(frame, arm.home.tolist(), ONE)
+    first = int(np.argmin(np.round(np.abs(frame[6:9]), 6)))
+    return first, (first + 1) % 3, (first + 2) % 3
