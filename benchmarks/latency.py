@@ -24,13 +24,13 @@ from sensor_msgs.msg import JointState
 from std_srvs.srv import SetBool
 from trajectory_msgs.msg import JointTrajectory
 
+from benchmarks.processes import node_command, running
 from benchmarks.relay import Relay
 from marl_arm.cli.options import robot_options
 from marl_arm.ros.graph import discovery_environment, sim_graph
 from marl_arm.ros.node import COMMANDS, RELIABLE
 from marl_arm.ros.one_process import start_nodes
 from marl_arm.ros.parameters import Parameters
-from marl_arm.ros.processes import node_command, running
 from marl_arm.ros.runtime import Runtime, ros_runtime
 from marl_arm.ros.setup import Setup
 

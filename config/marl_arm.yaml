@@ -8,6 +8,7 @@
     robot: ""        # URDF or xacro file; empty for the paper's arm
     tip: ""          # the link that reaches; empty if only one link could be meant
     base: ""         # the link whose frame goals are in; empty for the root link
+    xacro_args: ""   # for a xacro file, such as "links:=20 length:=1.5"
 
     # Learning
     learner: auto    # default, paper or paper-independent; auto takes the policy's, or else default
@@ -20,7 +21,7 @@
     # Control
     rate: 20.0       # ticks per second, from 1 to 1000
     max_step: auto   # radians per tick, from 0.0001 to 0.5; auto takes the policy's, or else 0.1
-    goal: auto       # first goal, as [x, y, z] in metres; auto draws a reachable one
+    goal: auto       # first goal, as [x, y, z] in metres; auto draws one; none waits
 
     # The simulator
     dynamics: pd     # pd: rigid bodies under PD control; ideal: every target is met at once

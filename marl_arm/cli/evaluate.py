@@ -17,6 +17,7 @@ def evaluate(
     robot: str | None,
     tip: str | None,
     base: str | None,
+    xacro_args: str | None,
     policy: str,
     trials: int,
     seed: int,
@@ -28,7 +29,7 @@ def evaluate(
     from marl_arm.learning.team import Team
     from marl_arm.robot.arm import load_arm
 
-    arm = load_arm(robot, tip, base)
+    arm = load_arm(robot, tip, base, xacro_args)
     team = Team.load(policy, arm)
     if plot:
         check_picture(plot, PLOTS, policy, robot)

@@ -16,14 +16,22 @@ PLOTS = (".png", ".svg", ".pdf")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 
 
+def not_empty(_: click.Context, option: click.Parameter, value: str | None) -> str | None:
+    """Refuse an empty value, which is what an unset shell variable gives."""
+    if value == "":
+        raise click.BadParameter("it is empty", param=option)
+    return value
+
+
 def robot_options(command: Command) -> Command:
-    """Add --robot, --tip and --base."""
+    """Add the options that say which arm is meant."""
     for name, metavar, text in [
+        ("--xacro-args", "TEXT", "Arguments for a xacro file, as 'name:=value ...'."),
         ("--base", "LINK", "The link whose frame goals are in.  [default: the root link]"),
         ("--tip", "LINK", "The link that reaches, if there is more than one end link."),
         ("--robot", "FILE", "A URDF or xacro file.  [default: the paper's arm]"),
     ]:
-        command = click.option(name, metavar=metavar, help=text)(command)
+        command = click.option(name, metavar=metavar, help=text, callback=not_empty)(command)
     return command
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from marl_arm.cli.options import check_picture, json_option, robot_options
+from marl_arm.cli.options import check_picture, json_option, not_empty, robot_options
 
 
 @click.command()
@@ -16,15 +16,22 @@ from marl_arm.cli.options import check_picture, json_option, robot_options
     "--explore", metavar="SECONDS", help="Exploring time.  [default: 15; 0 with --policy]"
 )
 @click.option("--goal", nargs=3, metavar="X Y Z", help="The first goal.  [default: from the seed]")
-@click.option("--policy", metavar="FILE", help="Start from this policy file.")
-@click.option("--save", "save_to", metavar="FILE", help="Write the policy here on exit.")
+@click.option("--policy", metavar="FILE", callback=not_empty, help="Start from this policy file.")
+@click.option(
+    "--save", "save_to", metavar="FILE", callback=not_empty, help="Write the policy here on exit."
+)
 @click.option("--animation", metavar="FILE.gif", help="Write an animation of the run's start.")
 @click.option("--learner", metavar="NAME", help="default, paper or paper-independent.")
 @click.option("--seed", metavar="N", help="The seed of all random choices.  [default: 0]")
 @click.option("--rate", metavar="HZ", help="Ticks per second.  [default: 20]")
 @click.option("--max-step", metavar="RAD", help="Radians per tick.  [default: 0.1]")
 @click.option("--dynamics", metavar="pd|ideal", help="The simulated arm.  [default: pd]")
-@click.option("--params-file", metavar="FILE", help="A YAML file of parameters; options win.")
+@click.option(
+    "--params-file",
+    metavar="FILE",
+    callback=not_empty,
+    help="A YAML file of parameters; options win.",
+)
 @click.option("--namespace", default="marl_arm", show_default=True, help="The ROS namespace.")
 @click.option("--network", is_flag=True, help="Let other machines see the simulation.")
 @json_option
@@ -56,6 +63,8 @@ def sim(
     values.pop("use_sim_time", None)
     values |= {name: value for name, value in given.items() if value}
     setup = Setup.load(Parameters.read(values))
+    if tour is not None and setup.first_goal is None:
+        raise click.UsageError("a tour needs a first goal, but the goal parameter is none")
     namespace = check_namespace(namespace)
     if tour is not None:
         whole_number("--tour", tour, 1, MAX_GOALS)
@@ -69,3 +78,4 @@ def sim(
         run = SimRun(setup, tour, animation, as_json)
         run.run(runtime, namespace, stop)
     run.report()
+    run.check_outcome()

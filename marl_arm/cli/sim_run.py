@@ -1,6 +1,8 @@
 """One run of `marl-arm sim`: starting the graph, and telling the user how it goes."""
 
+import os
 import sys
+import time
 from dataclasses import asdict
 
 import click
@@ -19,6 +21,8 @@ from marl_arm.ros.tour_node import TourNode
 
 #: The seconds spent listening for a graph that already uses the namespace.
 DISCOVERY = 0.4
+#: Discovery can take this many seconds.
+NEWCOMER = 3.0
 
 
 class SimRun:
@@ -36,6 +40,7 @@ class SimRun:
 
             self._recording = Recording(arm, rate, setup.explore_ticks)
         self._explored = 0
+        self._unheard = False
         self._status = Status.WAITING.value
         self._view: View | None = None
         self._saved: str | None = None
@@ -54,11 +59,16 @@ class SimRun:
         if tour is None:
             self._say(f"Following {namespace.rstrip('/')}/goal until Ctrl-C")
 
+        started = time.monotonic()
+
         def finished() -> bool:
-            if tour is not None and node.count_publishers("status") > 1:
+            # Of two graphs in one namespace, the newcomer leaves.
+            if time.monotonic() - started < NEWCOMER and node.count_publishers("status") > 1:
                 raise rival
+            if tour and not tour.done and self._view and node.reader.status == Status.WAITING:
+                node.send(tour.goal)  # it was dropped, by a refused goal or by disabling
             self._show(node.reader.status)
-            return stop.made or (tour is not None and tour.done)
+            return stop.made or self._unheard or (tour is not None and tour.done)
 
         with self._display:
             runtime.spin_until(finished)
@@ -69,6 +79,7 @@ class SimRun:
         """Write the animation, and print the summary."""
         tour, explored = self._tour, self._explored * self._setup.period
         if self._animation and self._recording and self._recording.moments:
+            self._say(f"Drawing {self._animation}")
             self._recording.save(self._animation)
         else:
             self._animation = None
@@ -80,12 +91,19 @@ class SimRun:
             return
         if tour:
             figures = tour.summary()
+            if not tour.done:
+                click.echo("The tour was stopped early.")
             click.echo(
                 f"After {explored:g} s of exploring, {figures['held']} of {figures['goals']} goals "
                 f"were reached and held within 1% of reach ({10 * self._setup.arm.reach:.3g} mm)."
             )
         for path in filter(None, (self._saved, self._animation)):
             click.echo(f"Wrote {path}")
+
+    def check_outcome(self) -> None:
+        """Fail if a whole tour did not hold a single goal."""
+        if self._tour and self._tour.done and not self._tour.summary()["held"]:
+            raise RosError("no goal of the tour was reached")
 
     def _see(self, view: View, q: list[float]) -> list[float] | None:
         tour = self._tour
@@ -131,7 +149,11 @@ class SimRun:
     def _say(self, line: str) -> None:
         """Print above the bar. With --json, standard output holds the JSON alone."""
         if self._display.disable or not (self._as_json or sys.stdout.isatty()):
-            click.echo(line, err=self._as_json)
+            try:
+                click.echo(line, err=self._as_json)
+            except OSError:  # The reader has gone. End as after Ctrl-C, and keep what was learned.
+                os.dup2(os.open(os.devnull, os.O_WRONLY), 2 if self._as_json else 1)
+                self._unheard = True
         else:
             self._display.console.out(line, highlight=False)
 

@@ -2,7 +2,7 @@
 
 import click
 
-from marl_arm.cli.options import PLOTS, check_picture, json_option, robot_options
+from marl_arm.cli.options import PLOTS, check_picture, json_option, not_empty, robot_options
 from marl_arm.cli.printing import arm_facts, arm_line, print_json, print_score, progress_bar
 
 
@@ -10,10 +10,22 @@ from marl_arm.cli.printing import arm_facts, arm_line, print_json, print_score, 
 @robot_options
 @click.option("--ticks", type=int, help="How long to explore.  [default: 3000; paper: 100000]")
 @click.option("--goal", nargs=3, type=float, metavar="X Y Z", help="Practise on this goal alone.")
-@click.option("--out", metavar="FILE", help="The policy file to write.  [default: a new name]")
-@click.option("--plot", metavar="FILE", help="The learning curve.  [default: beside the policy]")
+@click.option(
+    "--out",
+    metavar="FILE",
+    callback=not_empty,
+    help="The policy file to write.  [default: a new name]",
+)
+@click.option(
+    "--plot",
+    metavar="FILE",
+    callback=not_empty,
+    help="The learning curve.  [default: beside the policy]",
+)
 @click.option("--no-plot", is_flag=True, help="Skip the learning curve and its scoring.")
-@click.option("--policy", metavar="FILE", help="Carry on from this policy file.")
+@click.option(
+    "--policy", metavar="FILE", callback=not_empty, help="Carry on from this policy file."
+)
 @click.option("--learner", metavar="NAME", help="default, paper or paper-independent.")
 @click.option("--seed", type=int, help="The seed of all random choices.  [default: 0]")
 @click.option("--max-step", type=float, help="Radians per tick.  [default: 0.1]")
@@ -22,6 +34,7 @@ def train(
     robot: str | None,
     tip: str | None,
     base: str | None,
+    xacro_args: str | None,
     ticks: int | None,
     goal: tuple[float, float, float] | None,
     out: str | None,
@@ -44,7 +57,7 @@ def train(
     from marl_arm.learning.team import MAX_TICKS, Team
     from marl_arm.robot.arm import load_arm
 
-    arm = load_arm(robot, tip, base)
+    arm = load_arm(robot, tip, base, xacro_args)
     if policy:
         team = Team.load(policy, arm, seed, learner, max_step)
     else:
@@ -52,17 +65,23 @@ def train(
     ticks = learner_named(team.settings.learner).training_ticks if ticks is None else ticks
     whole_number("--ticks", ticks, 0, MAX_TICKS)
     out = out or str(unused_name(arm.name, ".npz"))
-    check_policy_target(out)
+    check_policy_target(out, arm)
     plot = None if no_plot else plot or str(unused_name(Path(out).stem, ".png", Path(out).parent))
     if plot:
         check_picture(plot, PLOTS, out, policy, robot)
 
     curve = []
-    with progress_bar("learning", ticks) as advance:
-        if plot:
-            curve = learn_with_curve(team, ticks, progress=advance, goal=goal)
-        else:
-            team.learn(ticks, progress=advance, goal=goal)
+    try:
+        with progress_bar("learning", ticks) as advance:
+            if plot:
+                curve = learn_with_curve(team, ticks, progress=advance, goal=goal)
+            else:
+                team.learn(ticks, progress=advance, goal=goal)
+    except KeyboardInterrupt:
+        if team.experience:
+            team.save(kept := unused_name(f"{Path(out).stem}-partial", ".npz", Path(out).parent))
+            click.echo(f"Wrote {kept}, after {team.experience:,} ticks", err=True)
+        raise
     team.save(out)
     if plot:
         from marl_arm.experiments.plots import plot_curve

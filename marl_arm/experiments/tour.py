@@ -48,12 +48,17 @@ class Tour:
         """Whether every goal has been visited."""
         return len(self.visits) == len(self._goals)
 
+    @property
+    def goal(self) -> list[float]:
+        """The goal that is being visited."""
+        return self._goals[len(self.visits)]
+
     def see(self, status: str, tip: Vector, goal: Vector) -> list[float] | None:
         """Take one tick. Return the next goal when it is time to send it."""
         if self.done or status == Status.EXPLORING:
             return None
         self._ticks += 1
-        ours = math.dist(goal, self._goals[len(self.visits)]) < 1e-6 * self._reach
+        ours = math.dist(goal, self.goal) < 1e-6 * self._reach
         if (ours and status in (Status.REACHED, Status.BLOCKED)) or self._ticks > self._patience:
             self._tips.append(tip)
         else:
@@ -62,7 +67,7 @@ class Tour:
             return None
         self.visits.append(self._score(status))
         self._ticks, self._tips = 0, []
-        return None if self.done else self._goals[len(self.visits)]
+        return None if self.done else self.goal
 
     def summary(self) -> dict[str, float | None]:
         """Sum up the visits so far."""
@@ -76,7 +81,7 @@ class Tour:
         }
 
     def _score(self, status: str) -> Visit:
-        goal = self._goals[len(self.visits)]
+        goal = self.goal
         tips: np.ndarray = np.array(self._tips)
         error = float(np.linalg.norm(tips - goal, axis=1).max())
         chatter = float(np.linalg.norm(np.diff(tips[len(tips) // 2 :], axis=0), axis=1).sum())

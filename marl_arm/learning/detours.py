@@ -1,5 +1,6 @@
 """Choosing where to go when the agents' approach has stalled."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -51,7 +52,11 @@ class Detours:
         if not len(self._map) or len(self._stalls) > MOST_TRIES:
             return None
         postures, gaps = self._map.near(goal, q, CANDIDATES)
-        if gaps.min() > best - TOLERANCE and self._proven(best, goal):
+        beyond = math.dist(goal, self._arm.shoulder) / self._arm.reach - 1
+        if gaps.min() < best - TOLERANCE:
+            if beyond > 0 or len(self._stalls) == MOST_TRIES:
+                return np.asarray(postures[gaps.argmin()])
+        elif self._proven(best, beyond):
             return None
         cost = np.max(np.abs(postures - q) / self._steps, axis=1) + TICKS_PER_REACH * gaps
         weights = self._arm.levers / self._arm.reach
@@ -60,8 +65,6 @@ class Detours:
             cost += STALLED_BEFORE * np.exp(-((apart / ALIKE) ** 2))
         # A sparse map has few postures near any goal, so more of it counts as promising.
         bar = np.hypot(best, 0.2 + 100 / len(self._map))
-        if gaps.min() < best - TOLERANCE and len(self._stalls) > 1:
-            bar = best
         promising = np.flatnonzero(gaps <= bar)
         return postures[promising[cost[promising].argmin()]] if len(promising) else None
 
@@ -70,8 +73,7 @@ class Detours:
         best = min(self._stalls, key=lambda stall: stall.distance, default=None)
         return best.q if best and best.distance < distance - 0.2 * TOLERANCE else None
 
-    def _proven(self, best: float, goal: Sequence[float]) -> bool:
+    def _proven(self, best: float, beyond: float) -> bool:
         """Say whether the tip is at full stretch, or two free approaches ended equally near."""
-        beyond = np.linalg.norm(np.subtract(goal, self._arm.shoulder)) / self._arm.reach - 1
         free = [s for s in self._stalls if not s.pinned and s.distance < best + TOLERANCE]
-        return bool(beyond > 0 and best < beyond + 5 * TOLERANCE) or len(free) > 1
+        return (beyond > 0 and best < beyond + 5 * TOLERANCE) or len(free) > 1

@@ -56,23 +56,41 @@ class Navigator:
         plan, reach = self._plan, self._arm.reach
         fresh = plan.status is Status.WAITING
         shift = math.inf if fresh else math.dist(sight.goal, self._goal) / reach
-        if shift > TOLERANCE or plan.status is Status.REACHED:
+        # The further off a goal is, the more it may jitter and still be the same goal.
+        same_goal = shift <= min(max(0.1 * distance, 0.2 * TOLERANCE), 0.05)
+        if plan.status is Status.REACHED and distance <= TOLERANCE:
+            return self._stay_on_goal(sight, distance, shift)
+        if plan.status is Status.BLOCKED and same_goal and distance > TOLERANCE:
+            pushed = math.dist(sight.tip, self._mark) > DISTURBED * reach
+            return self._approach(sight) if pushed else plan
+        if not same_goal or plan.status is Status.REACHED:
             self._start_search(sight)
         if plan.waypoint is not None and shift <= LEAP:
             return self._go_on(sight, plan)
         if distance <= ARRIVED:
-            return self._hold(distance)
-        if plan.pace == 0 or shift > LEAP:
+            return self._hold(sight, distance)
+        if plan.status is not Status.REACHING or shift > LEAP:
             return self._approach(sight)
         if sight.tick < plan.until:
             return plan._replace(pace=self._pace)
         # Both distances are to the goal as it is now, so following a moving goal is progress.
         before = math.dist(sight.goal, self._mark) / reach
-        needed = min(STALL * before, 0.01) * (0.1 * self._pace if self._settling else 1.0)
+        needed = min(STALL * before, 0.01)
+        if self._settling:
+            # Near the closest point to a far goal, the distance hardly changes as the tip moves.
+            needed *= 0.1 * self._pace / max(1.0, 3 * distance)
         if before - distance > needed:
             slow = 0.1 * before < distance < NEAR or self._settling
             return self._approach(sight, CARRY if slow else 0.0)
         return self._stalled(sight, distance)
+
+    def _stay_on_goal(self, sight: Sight, distance: float, shift: float) -> Plan:
+        """Within the tolerance, follow the goal or undo a push for a few ticks at a time."""
+        plan, reach = self._plan, self._arm.reach
+        if shift > ARRIVED or distance * reach > plan.far:
+            self._goal = sight.goal
+            return Plan(Status.REACHED, sight.tick + 3 * WINDOW, far=TOLERANCE * reach, pace=1.0)
+        return self._hold(sight, distance) if sight.tick >= plan.until else plan
 
     def _start_search(self, sight: Sight) -> None:
         self._goal = sight.goal
@@ -101,7 +119,7 @@ class Navigator:
             if (best := self._detours.better_than(distance)) is not None:
                 return self._detour(sight, best)
         self._pace /= 4
-        return self._hold(distance) if self._pace < SLOWEST_PACE else self._approach(sight)
+        return self._hold(sight, distance) if self._pace < SLOWEST_PACE else self._approach(sight)
 
     def _detour(self, sight: Sight, waypoint: np.ndarray) -> Plan:
         self._ticks_left = self._ticks_to(sight, waypoint)
@@ -120,7 +138,8 @@ class Navigator:
     def _ticks_to(self, sight: Sight, waypoint: np.ndarray) -> int:
         return math.ceil(np.max(np.abs(waypoint - sight.planned) / self._steps))
 
-    def _hold(self, distance: float) -> Plan:
+    def _hold(self, sight: Sight, distance: float) -> Plan:
+        self._mark = sight.tip
         reach, far = self._arm.reach, distance + DISTURBED
         if distance <= TOLERANCE:
             return Plan(Status.REACHED, far=min(far, TOLERANCE) * reach)

@@ -13,6 +13,9 @@ from marl_arm.learning.plan import Plan, Sight, Status
 from marl_arm.robot.arm import Arm
 from marl_arm.robot.lanes import MANY, ONE, ZERO, Lane, Vector, difference, from_lanes, length
 
+#: The rows of the table of plans.
+_TIMING, _MOTION, _GOAL, _WAYPOINT = slice(0, 3), slice(3, 6), slice(6, 9), slice(9, None)
+
 
 class Observer:
     """Opens each tick for one arm, or for a batch of `arms`. It chooses no joint's action.
@@ -41,7 +44,7 @@ class Observer:
         self._practices: dict[int, Any] = {}
         self.plans = [Plan(Status.WAITING)] * count
         #: The plans again, with a column for each arm, from which to take lanes.
-        self._table = np.zeros((9 + len(arm.joints), count))
+        self._table = np.zeros((_WAYPOINT.start + len(arm.joints), count))
         self._still = [0.0] * len(arm.joints)
         self._tick = 0
         self.restart()
@@ -71,8 +74,8 @@ class Observer:
         mode = (explore, goal is not None)
         self._review(q, goal, mode, jumped | (mode != self._mode))
         self._mode = mode
-        _, _, _, pace, carry, steering = self._lanes[:6]
-        self.goal = goal if goal is not None else self._lanes[6:9] if explore else tip
+        pace, carry, steering = self._lanes[_MOTION]
+        self.goal = goal if goal is not None else self._lanes[_GOAL] if explore else tip
         self._error = error = difference(self.goal, tip)
         self._distance = length(error, xp)
         window = self._execution.window(self._drift(carry, steering))
@@ -94,14 +97,14 @@ class Observer:
         xp = self.xp
         drift = self._execution.repeat(carry) if xp.any(carry) else self._still
         if xp.any(steering):
-            toward = self._execution.toward(self._lanes[9:])
+            toward = self._execution.toward(self._lanes[_WAYPOINT])
             drift = [a + steering * b for a, b in zip(drift, toward, strict=True)]
         return drift
 
     def _review(self, q: Vector, goal: Vector | None, mode: tuple[bool, bool], fresh: Lane) -> None:
         """Make a new plan for each arm whose plan has run out."""
         xp, tick = self.xp, self._tick
-        until, near, far = self._lanes[:3]
+        until, near, far = self._lanes[_TIMING]
         due = fresh | (tick >= until)
         if goal is not None:
             distance, (x, y, z) = length(difference(goal, self.tip), xp), self._asked
@@ -131,8 +134,10 @@ class Observer:
 
     def _adopt(self, arm: int, plan: Plan) -> None:
         self.plans[arm] = plan
-        self._table[:6, arm] = *plan[1:6], plan.waypoint is not None
+        steering = plan.waypoint is not None
+        self._table[_TIMING, arm] = plan.until, plan.near, plan.far
+        self._table[_MOTION, arm] = plan.pace, plan.carry, steering
         if plan.goal is not None:
-            self._table[6:9, arm] = plan.goal
+            self._table[_GOAL, arm] = plan.goal
         if plan.waypoint is not None:
-            self._table[9:, arm] = plan.waypoint
+            self._table[_WAYPOINT, arm] = plan.waypoint

@@ -99,15 +99,18 @@ def settings_for(
     return settings
 
 
-def check_policy_target(path: FilePath) -> None:
-    """Refuse a path that cannot be written, or that holds something other than a policy."""
+def check_policy_target(path: FilePath, arm: Arm | None = None) -> None:
+    """Refuse a path that cannot be written, or holds no policy, or that of another arm."""
     target = check_writable(path)
-    if target.exists() and target.stat().st_size:
-        try:
-            with zipfile.ZipFile(target) as archive:
-                archive.getinfo("road_map/tips.npy")
-        except (OSError, *_DAMAGE):
-            raise OutputError(f"will not replace {path}: it is not a policy file") from None
+    if not target.exists() or not target.stat().st_size:
+        return
+    try:
+        saved = json.loads(str(_read(target)["header"]))["arm"]
+        name, joints = saved["name"], saved["joints"]
+    except (OSError, *_DAMAGE):
+        raise OutputError(f"will not replace {path}: it is not a policy file") from None
+    if arm and joints != arm.joint_names:
+        raise OutputError(f"will not replace {path}: it is the policy of another arm ('{name}')")
 
 
 def _read(path: Path) -> Knowledge:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from marl_arm.checks import vectors
-from marl_arm.errors import RobotError, listing
+from marl_arm.errors import InputError, RobotError, listing
 from marl_arm.files import FilePath, shipped
 from marl_arm.robot.chain import build_chain
 from marl_arm.robot.kinematics import BASE_FRAME, point_in
@@ -143,6 +143,16 @@ class Arm:
             )
 
 
-def load_arm(robot: str | None, tip: str | None, base: str | None) -> Arm:
-    """Load the arm that a command or a node was given, which by default is the paper's."""
-    return Arm.from_urdf(robot or shipped(PAPER_ARM), tip, base)
+def load_arm(robot: str | None, tip: str | None, base: str | None, xacro_args: str | None) -> Arm:
+    """Load the arm that a command or a node was given, which by default is the paper's.
+
+    `robot` may name a file that ships in `urdf/`. `xacro_args` reads like `links:=20 length:=1`.
+    """
+    pairs = [word.replace(":=", "=", 1).partition("=") for word in (xacro_args or "").split()]
+    if not all(name and equals for name, equals, _ in pairs):
+        raise InputError(f"xacro arguments must read like name:=value, not '{xacro_args}'")
+    own = shipped(PAPER_ARM)
+    path = Path(robot or own)
+    if len(path.parts) == 1 and not os.path.exists(path) and os.path.exists(own.parent / path):
+        path = own.parent / path
+    return Arm.from_urdf(path, tip, base, {name: value for name, _, value in pairs})

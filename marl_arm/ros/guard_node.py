@@ -6,7 +6,6 @@ from typing import Any
 from rclpy.duration import Duration
 from sensor_msgs.msg import JointState
 from std_msgs.msg import Float64MultiArray
-from std_srvs.srv import SetBool
 from trajectory_msgs.msg import JointTrajectory, JointTrajectoryPoint
 
 from marl_arm.robot.limits import CommandLimits
@@ -21,7 +20,6 @@ class GuardNode(GraphNode):
         super().__init__(name, **options)
         # Twice the team's own bound, since this node's measurement may be a tick older.
         self._limits = CommandLimits(self.arm, 2 * self.setup.team.max_step)
-        self._enabled = True
         self._state: JointState | None = None
         self._point = JointTrajectoryPoint(
             time_from_start=Duration(seconds=self.setup.period).to_msg()
@@ -31,7 +29,6 @@ class GuardNode(GraphNode):
         self._send_receipt = self.sender("sent")
         self.listen("targets", self._on_targets)
         self.create_subscription(JointState, "joint_states", self._on_state, SENSOR)
-        self.create_service(SetBool, "enable", self._on_enable)
 
     def _on_state(self, message: JointState) -> None:
         self._state = message
@@ -41,15 +38,10 @@ class GuardNode(GraphNode):
         q = self._state and positions(self._state, self.arm.joint_names)
         if not q or len(targets) != len(q):
             return
-        sent = self._limits.apply(targets, q) if live and self._enabled else None
+        sent = self._limits.apply(targets, q) if live else None
         if sent:
             self._point.positions = array("d", sent)
             self._commands.publish(self._command)
         elif not self._commands.get_subscription_count():
             return
-        self._send_receipt(wire.pack_receipt(message.data[0], self._enabled, sent or ()))
-
-    def _on_enable(self, request: SetBool.Request, response: SetBool.Response) -> SetBool.Response:
-        self._enabled = request.data
-        response.success, response.message = True, "enabled" if request.data else "disabled"
-        return response
+        self._send_receipt(wire.pack_receipt(message.data[0], sent or ()))

@@ -80,6 +80,8 @@ class PolicySaver:
     def _write(self) -> str:
         if silent := [agent_name(index) for index in self._agents if index not in self._answers]:
             raise RosError(f"nothing was saved: no answer from {listing(silent)}")
+        if not self._memory.experience:
+            raise RosError("nothing was saved: nothing has been learned yet")
         self._path = self._path or str(unused_name(self._node.arm.name, ".npz").resolve())
         answers = (self._answers[index] for index in self._agents)
         values = {name: value for answer in answers for name, value in answer.items()}

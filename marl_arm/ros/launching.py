@@ -3,6 +3,7 @@
 import os
 import tempfile
 from collections.abc import Mapping
+from difflib import get_close_matches
 from typing import Any
 from xml.etree import ElementTree
 
@@ -47,6 +48,11 @@ def sim_actions() -> list[Any]:
 
 def _start(context: Any) -> list[Any]:
     given = context.launch_configurations
+    known = [*ARGUMENTS, *Parameters.descriptions()]
+    # A launch file that includes this one has arguments of its own, so only near misses count.
+    for name in given:
+        if name not in known and (meant := get_close_matches(name, known, 1, 0.88)):
+            raise InputError(f"unknown launch argument '{name}'; did you mean {meant[0]}?")
     values = read_parameter_file(given["params_file"]) if given["params_file"] else {}
     values |= {
         name: given[name] for name in (*Parameters.descriptions(), "use_sim_time") if given[name]

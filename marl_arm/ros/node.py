@@ -1,5 +1,6 @@
 """What all nodes of the graph have in common."""
 
+import time
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -40,6 +41,7 @@ class GraphNode(Node):
                 raise InputError(f"unknown parameter '{key}'; {suggestion(key, values)}")
         self.setup = setup or Setup.load(Parameters.read(values))
         self.arm = self.setup.arm
+        self._complaints: dict[str, float] = {}
         self._steady = Clock(clock_type=ClockType.STEADY_TIME)
 
     def declare_fixed(self, name: str, default: object, description: str) -> Any:
@@ -69,8 +71,12 @@ class GraphNode(Node):
         self.create_subscription(Float64MultiArray, topic, callback, RELIABLE)
 
     def complain(self, text: str) -> None:
-        """Log a warning that could otherwise repeat at the tick rate."""
-        self.get_logger().warning(text, throttle_duration_sec=2.0)
+        """Log a warning, unless the same one was logged in the last two seconds."""
+        now = time.monotonic()
+        self._complaints = {said: at for said, at in self._complaints.items() if now - at < 2.0}
+        if text not in self._complaints:
+            self._complaints[text] = now
+            self.get_logger().warning(text)
 
 
 def positions(message: JointState, names: Sequence[str]) -> list[float] | None:

@@ -26,12 +26,13 @@ from marl_arm.ros.points import PointReader
 TIMEOUT = 1.0
 #: A `measured_tip` older than this many seconds is not used.
 TIP_AGE = 0.5
+_DISABLED = "the arm is disabled; call the enable service first"
 
 
 class ObserverNode(GraphNode):
     """Runs one tick at a time: the next opens only once the guard has answered the last.
 
-    Until the whole graph answers and the guard allows motion, ticks are probes that move nothing.
+    Until the whole graph answers, and while there is nothing to do, ticks only probe the graph.
     """
 
     def __init__(self, name: str = "error_observer", **options: Any) -> None:
@@ -43,11 +44,13 @@ class ObserverNode(GraphNode):
         self._observer = Observer(self.arm, memory, setup.step, lesson=setup.lesson)
         self._points = PointReader(self.arm)
         self._lockstep, self._period = setup.parameters.lockstep, setup.period
-        self._goal: list[float] | None = setup.tour(1)[0]
+        self._goal: list[float] | None = setup.first_goal
         self._explore_ticks: float = setup.explore_ticks
         self._seen_tip: tuple[float, list[float]] | None = None
-        #: Why the arm may not move, or None if it may.
-        self._halt: Status | None = Status.WAITING
+        self._enabled = True
+        #: Whether the whole graph answers, and if it once did but does not now, why not.
+        self._ready = False
+        self._trouble = ""
         self._open: Order | None = None
         self._opened = self._due = self._heard = -math.inf
         self._stamp = self._commanded_stamp = self._early = None
@@ -62,7 +65,10 @@ class ObserverNode(GraphNode):
         self.create_subscription(PointStamped, "goal", self._on_goal, RELIABLE)
         self.create_subscription(PointStamped, "measured_tip", self._on_tip, SENSOR)
         self.create_service(SetBool, "explore", self._on_explore)
+        self.create_service(SetBool, "enable", self._on_enable)
         self.every(0.25, self._watch)
+        if not memory.experience and not setup.explore_ticks:
+            self.complain("the team has learned nothing, so it cannot reach until it explores")
 
     def _on_state(self, message: JointState) -> None:
         now, stamp = time.monotonic(), message.header.stamp
@@ -86,8 +92,8 @@ class ObserverNode(GraphNode):
         return now >= self._due
 
     def _begin(self, q: list[float], now: float) -> None:
-        explore = self._halt is None and self._explore_ticks > 0
-        goal = None if explore or self._halt else self._goal
+        explore = self._ready and self._explore_ticks > 0
+        goal = self._goal if self._ready and not explore else None
         tip = self._seen_tip[1] if self._seen_tip and now - self._seen_tip[0] < TIP_AGE else None
         self._open = self._observer.begin(q, goal, tip, explore)
         self._send(wire.pack_frame(self._open, explore or goal is not None, BASE_FRAME))
@@ -97,7 +103,7 @@ class ObserverNode(GraphNode):
         if order is None or not message.data or message.data[0] != order.tick:
             return
         self._open = None
-        enabled, sent = wire.unpack_receipt(message.data)
+        sent = wire.unpack_receipt(message.data)
         if order.learn:
             self._reflections.publish(Empty())
         if sent:
@@ -109,46 +115,53 @@ class ObserverNode(GraphNode):
         else:
             self._bulletin.post(self._stamp, self._observer.tip, None)
             self._observer.restart()
-            self._stand_by(enabled)
+            self._stand_by()
         early, self._early = self._early, None
         if early is not None:
             self._on_state(early)
 
-    def _stand_by(self, enabled: bool) -> None:
-        if not enabled:
-            self._goal, self._explore_ticks, self._halt = None, 0, Status.DISABLED
-        elif not self._has_rival():
-            self._halt = None
-        self._bulletin.announce(self._halt or Status.WAITING)
+    def _stand_by(self) -> None:
+        if not self._has_rival():
+            self._ready, self._trouble = True, ""
+        idle = Status.WAITING if self._enabled else Status.DISABLED
+        self._bulletin.announce(Status.FAULT if self._trouble else idle)
 
     def _watch(self) -> None:
-        now = time.monotonic()
+        now, trouble = time.monotonic(), ""
         if self._open is not None and now - self._opened > TIMEOUT:
             self._open = self._early = None
-            self._fault("a tick got no answer: an agent or the guard is missing")
+            trouble = "a tick got no answer: an agent or the guard is missing"
         elif now - self._heard > TIMEOUT + self._period:
-            self._fault("joint_states has gone silent")
+            trouble = "joint_states has gone silent"
         if self._has_rival():
-            self._halt = None if self._halt is Status.WAITING else self._halt
             self._fault(f"another graph runs in {self.get_namespace()}; give this one a namespace")
+        elif trouble and self._ready:
+            self._fault(trouble)
 
     def _has_rival(self) -> bool:
         return bool(self.count_publishers(self._first_pass) > 1)
 
     def _fault(self, reason: str) -> None:
-        if self._halt is None:
+        if reason != self._trouble:
             self.get_logger().error(f"holding: {reason}")
-            self._halt = Status.FAULT
-            self._bulletin.announce(Status.FAULT)
+        self._ready, self._trouble = False, reason
+        self._bulletin.announce(Status.FAULT)
 
     def _on_goal(self, message: PointStamped) -> None:
         try:
-            if self._halt is Status.DISABLED:
-                raise InputError("the arm is disabled; call the enable service first")
+            if not self._enabled:
+                raise InputError(_DISABLED)
             self._goal = self._points.read("the goal", message)
         except InputError as error:
             self._goal = None
-            self.complain(f"goal refused, holding: {error}")
+            self.complain(f"goal refused, so there is none now: {error}")
+
+    def _on_enable(self, request: SetBool.Request, response: SetBool.Response) -> SetBool.Response:
+        self._enabled = request.data
+        if not request.data:
+            self._goal, self._explore_ticks = None, 0
+        response.success, response.message = True, "enabled" if request.data else "disabled"
+        return response
 
     def _on_tip(self, message: PointStamped) -> None:
         try:
@@ -157,8 +170,8 @@ class ObserverNode(GraphNode):
             self.complain(f"ignored: {error}")
 
     def _on_explore(self, request: SetBool.Request, response: SetBool.Response) -> SetBool.Response:
-        if request.data and self._halt is Status.DISABLED:
-            response.message = "the arm is disabled; call the enable service first"
+        if request.data and not self._enabled:
+            response.message = _DISABLED
             return response
         self._explore_ticks = math.inf if request.data else 0
         response.success = True

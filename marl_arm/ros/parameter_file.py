@@ -1,26 +1,31 @@
 """Reading a ROS parameter file before any node starts, so that a mistake gives one clear line."""
 
 import os
+import re
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import yaml
 
 from marl_arm.errors import InputError
 from marl_arm.files import FilePath
+from marl_arm.ros.graph import EXECUTABLES
 from marl_arm.ros.parameters import Parameters
 
 MAX_BYTES = 1_000_000
 MAX_DEPTH = 16
 _SECTION = "ros__parameters"
+_OURS = re.compile(rf"\*\*?|agent_\d+|{'|'.join(EXECUTABLES)}")
+_LAYOUT = f"parameters stand under '/**:' and then '{_SECTION}:', as in config/marl_arm.yaml"
 _PATHS = ("robot", "policy", "save_to")
 
 
 def read_parameter_file(path: FilePath) -> dict[str, object]:
     """Return the file's values, as text.
 
-    All nodes must agree on every value, so the sections of different nodes are merged. A relative
-    path is taken from the file's own folder.
+    All nodes must agree on every value, so their sections are merged. Other nodes' sections are
+    passed over. A relative path is taken from the file's own folder.
     """
     file = Path(os.path.expanduser(path))
     try:
@@ -38,14 +43,18 @@ def read_parameter_file(path: FilePath) -> dict[str, object]:
     except InputError as error:
         raise InputError(f"parameter file {path}: {error}") from None
     for name in _PATHS:
-        if values.get(name):
-            values[name] = str(file.parent / os.path.expanduser(str(values[name])))
+        beside = file.parent / os.path.expanduser(str(values.get(name, "")))
+        if values.get(name) and (name != "robot" or os.path.exists(beside)):
+            values[name] = str(beside)
     return values
 
 
 def _values(root: yaml.Node | None) -> dict[str, object]:
+    sections = [entries for name, entries in _sections(root, ()) if _OURS.fullmatch(name)]
+    if not sections:
+        raise InputError(f"it has no section for these nodes; {_LAYOUT}")
     values: dict[str, object] = {}
-    for key, node in _entries(root, 0) if root else ():
+    for key, node in (entry for entries in sections for entry in entries):
         name, value = str(key.value), _plain(node)
         try:
             if name != "use_sim_time":
@@ -57,18 +66,17 @@ def _values(root: yaml.Node | None) -> dict[str, object]:
     return values
 
 
-def _entries(node: yaml.Node, depth: int) -> Iterator[tuple[yaml.Node, yaml.Node]]:
-    """Yield the keys and values of every `ros__parameters` section."""
-    if not isinstance(node, yaml.MappingNode) or depth > MAX_DEPTH:
-        raise InputError(
-            f"line {node.start_mark.line + 1}: parameters must stand under '/**:' and then "
-            f"'{_SECTION}:', each indented further, as in config/marl_arm.yaml"
-        )
+def _sections(node: yaml.Node | None, path: tuple[str, ...]) -> Iterator[tuple[str, Any]]:
+    """Yield each `ros__parameters` section's node name, with its pairs of keys and values."""
+    if node is None:
+        return
+    if not isinstance(node, yaml.MappingNode) or len(path) > MAX_DEPTH:
+        raise InputError(f"line {node.start_mark.line + 1}: {_LAYOUT}")
     for key, child in node.value:
-        if key.value == _SECTION and isinstance(child, yaml.MappingNode):
-            yield from child.value
-        elif key.value != _SECTION or child.value:
-            yield from _entries(child, depth + 1)
+        if key.value == _SECTION and (isinstance(child, yaml.MappingNode) or not child.value):
+            yield "/".join(path).rpartition("/")[2] or "*", child.value
+        else:
+            yield from _sections(child, (*path, str(key.value)))
 
 
 def _plain(node: yaml.Node) -> object:

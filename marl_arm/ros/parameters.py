@@ -10,6 +10,7 @@ from marl_arm.errors import InputError, suggestion
 from marl_arm.learning.settings import MAX_STEP_RANGE
 
 AUTO = "auto"
+NONE = "none"
 Reader = Callable[[str, object], Any]
 
 
@@ -60,6 +61,8 @@ def _one_of(*choices: str) -> Reader:
 
 
 def _point(name: str, value: Any) -> list[float]:
+    if str(value).lower() == NONE:
+        return []
     words = value.strip("[] ").replace(",", " ").split() if isinstance(value, str) else value
     point: list[float] = vectors(name, words, 3).ravel().tolist()
     if len(point) != 3:
@@ -82,6 +85,7 @@ class Parameters:
     robot: str = _parameter("", _text, "URDF or xacro file; empty for the paper's arm")
     tip: str = _parameter("", _text, "The link that reaches; empty if only one could be meant")
     base: str = _parameter("", _text, "The link whose frame goals are in; empty for the root")
+    xacro_args: str = _parameter("", _text, "Arguments for a xacro file, as name:=value ...")
     learner: str | None = _parameter(
         None, _or_auto(_text), "The agents' learner; auto takes the policy's, or the default"
     )
@@ -102,7 +106,9 @@ class Parameters:
         "Seconds of exploring at the start; auto is 15 for the default learner, 0 with a policy",
     )
     goal: list[float] | None = _parameter(
-        None, _or_auto(_point), "First goal, as x y z in metres; auto draws one from the seed"
+        None,
+        _or_auto(_point),
+        "First goal, as x y z in metres; auto draws one, and none waits for the topic",
     )
     dynamics: str = _parameter(
         "pd", _one_of("pd", "ideal"), "The simulated arm: pd (rigid bodies) or ideal (no mass)"
@@ -130,4 +136,7 @@ class Parameters:
 
     def for_ros(self) -> dict[str, Any]:
         """Return the values in types that ROS parameters can hold."""
-        return {name: AUTO if value is None else value for name, value in vars(self).items()}
+        return {
+            name: AUTO if value is None else NONE if value == [] else value
+            for name, value in vars(self).items()
+        }

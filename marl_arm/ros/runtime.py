@@ -14,12 +14,13 @@ _POLL = 0.05
 
 
 class StopRequest:
-    """Turns SIGINT and SIGTERM into a flag, so that a stop never lands in the middle of a tick."""
+    """Turns the signals that end a process into a flag, so that none lands in mid-tick."""
 
     def __init__(self) -> None:
         self.made = False
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, self._on_signal)
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # nohup
+                signal.signal(number, self._on_signal)
 
     def _on_signal(self, number: int, _: object) -> None:
         self.made = True

@@ -28,14 +28,14 @@ class Setup:
     @classmethod
     def load(cls, parameters: Parameters) -> "Setup":
         """Read the files that the parameters name, and refuse what cannot run."""
-        arm = load_arm(parameters.robot, parameters.tip, parameters.base)
+        arm = load_arm(parameters.robot, parameters.tip, parameters.base, parameters.xacro_args)
         if len(arm.joints) > MAX_JOINTS:
             raise InputError(f"the arm has {len(arm.joints)} joints; the nodes take {MAX_JOINTS}")
         policy = Policy.load(parameters.policy, arm) if parameters.policy else None
         team = settings_for(policy, parameters.learner, parameters.seed, parameters.max_step)
         learner_named(team.learner).create(arm, [0], 0)  # it may refuse the arm
         if parameters.save_to:
-            check_policy_target(parameters.save_to)
+            check_policy_target(parameters.save_to, arm)
         return cls(parameters, arm, policy, team)
 
     @property
@@ -76,3 +76,8 @@ class Setup:
         postures = self.arm.random_postures(generator(self.team.seed, Stream.TRIALS, 1), count)
         goals: list[list[float]] = self.arm.tip(postures).tolist()
         return [self.parameters.goal or self.lesson or goals[0], *goals[1:]]
+
+    @property
+    def first_goal(self) -> list[float] | None:
+        """Where the arm goes before anyone sends a goal."""
+        return None if self.parameters.goal == [] else self.tour(1)[0]

@@ -30,4 +30,8 @@ class TourNode(GraphNode):
         state = next((s for s in self._states if s.header.stamp == view.stamp), None)
         q = state and positions(state, self.arm.joint_names)
         if q and (goal := self._guide(view, q)):
-            self._goals.publish(PointStamped(point=Point(x=goal[0], y=goal[1], z=goal[2])))
+            self.send(goal)
+
+    def send(self, goal: list[float]) -> None:
+        """Publish a goal."""
+        self._goals.publish(PointStamped(point=Point(x=goal[0], y=goal[1], z=goal[2])))

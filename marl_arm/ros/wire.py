@@ -70,11 +70,11 @@ def unpack_decision(data: Data) -> tuple[bool, Decision, list[float]]:
     return v[1] > 0, Decision(v[2:5], v[6:end]), v[end:]
 
 
-def pack_receipt(tick: float, enabled: bool, sent: Sequence[float]) -> Data:
-    """Pack the guard's answer: whether it allows motion, and the targets that it sent, if any."""
-    return array("d", [tick, enabled, *sent])
+def pack_receipt(tick: float, sent: Sequence[float]) -> Data:
+    """Pack the guard's answer: the targets that it sent, if any."""
+    return array("d", [tick, *sent])
 
 
-def unpack_receipt(data: Data) -> tuple[bool, list[float]]:
+def unpack_receipt(data: Data) -> list[float]:
     """Undo `pack_receipt`."""
-    return data[1] > 0, data[2:].tolist()
+    return data[1:].tolist()

@@ -67,3 +67,20 @@ def test_a_second_simulation_in_one_namespace_is_refused():
         assert_refused(
             run("sim", "--tour", 1, "--namespace", user.get_namespace()), "another graph"
         )
+
+
+def test_a_run_that_learned_nothing_fails_and_keeps_the_old_policy(policy):
+    before, options = policy.read_bytes(), ["--lockstep", "--namespace", new_namespace()]
+    result = run("sim", "--tour", 1, "--explore", 0, "--save", policy, *options)
+    assert result.returncode == 1
+    assert "nothing has been learned" in result.stderr
+    assert policy.read_bytes() == before
+
+
+def test_a_tour_goes_on_after_a_refused_goal(policy):
+    with simulation("--tour", 2, "--policy", policy) as (process, user):
+        user.wait_status("reaching")
+        user.send_goal([float("nan"), 0, 0])
+        output, errors = process.communicate(timeout=60)
+    assert "goal refused" in errors
+    assert "2 of 2 goals" in output

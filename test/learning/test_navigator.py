@@ -53,3 +53,15 @@ def test_a_held_arm_comes_back_after_a_push(team):
     servos.q = servos.q + 0.15
     servos.run(team, goal, 60)
     assert (team.status, servos.error(goal) < 0.001) == ("reached", True)
+
+
+@pytest.mark.parametrize(
+    ("goal", "jitter", "status"),
+    [([0.2, 0.1, 0], 0.005, "blocked"), ([0.03, 0.06, 0], 0.001, "reached")],
+)
+def test_a_goal_that_jitters_keeps_its_status(team, goal, jitter, status):
+    servos, rng, statuses = Servos(team.arm, team.arm.home), np.random.default_rng(0), []
+    for _ in range(600):
+        servos.run(team, goal + rng.normal(0, jitter * team.arm.reach, 3) * [1, 1, 0], 1)
+        statuses.append(team.status)
+    assert set(statuses[300:]) == {status}

@@ -95,6 +95,8 @@ def test_enable_and_explore(policy):
         user.wait_status("waiting")
         user.wait_states(20)
         assert len(user.commands) == sent
+        user.call("enable", False)
+        user.call("enable", True)
         user.go(GOAL)
 
 

@@ -35,6 +35,7 @@ def test_numbers_as_people_type_them(tmp_path, rate, encoding):
 
 
 def test_paths_start_at_the_file_and_names_stay_text(tmp_path):
+    (tmp_path / "arm.urdf").touch()
     parameters = read(tmp_path, f"{HEAD}    robot: arm.urdf\n    tip: 007")
     assert (parameters.robot, parameters.tip) == (str(tmp_path / "arm.urdf"), "007")
 
@@ -51,6 +52,8 @@ def test_paths_start_at_the_file_and_names_stay_text(tmp_path):
         (HEAD + "    rate: 20\n    rate: 50", "line 4: rate is set twice"),
         (HEAD + "\trate: 50", "not valid YAML: line 3"),
         ("rate: 50", "ros__parameters"),
+        ("", "no section"),
+        ("/real/controller:\n  ros__parameters:\n    rate: 500", "no section"),
     ],
 )
 def test_a_mistake_is_named(tmp_path, text, cause):

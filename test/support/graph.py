@@ -16,11 +16,11 @@ from std_srvs.srv import SetBool, Trigger
 from trajectory_msgs.msg import JointTrajectory
 from visualization_msgs.msg import MarkerArray
 
+from benchmarks.processes import node_command, running
 from marl_arm.ros.graph import sim_graph
 from marl_arm.ros.node import LATCHED
 from marl_arm.ros.one_process import start_nodes
 from marl_arm.ros.parameters import Parameters
-from marl_arm.ros.processes import node_command, running
 from marl_arm.ros.runtime import ros_runtime
 from marl_arm.ros.setup import Setup
 

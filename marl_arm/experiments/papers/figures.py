@@ -66,7 +66,8 @@ def table_two(numbers: Numbers) -> Figures:
             [lines[label]] = axes.plot(x, y, "o-", color=colour, markersize=3, alpha=0.8)
         [lines["goal"]] = axes.plot(*numbers["goal_cm"][:2], "g*", markersize=14)
         axes.set_aspect("equal")
-    figure.legend(lines.values(), lines.keys(), loc="center right")
+    panels[0].legend(lines.values(), lines.keys(), loc="upper left", fontsize="small")
+    panels[0].set_xlim(-3.5, 8)
     yield "figure-11.png", figure
 
 
@@ -93,6 +94,6 @@ def concurrent(numbers: Numbers) -> Figures:
         for name in names:
             band(axes, numbers["episodes"], success[name], name)
         axes.axhline(numbers["ceiling_percent"], color="k", linestyle=":", label="can be caught")
-        axes.legend(loc="lower right")
+        axes.legend(loc="lower right", ncols=2, fontsize="small")
     panels[0].set_ylim(bottom=0)
     yield "figures-3-5.png", figure
