@@ -66,7 +66,7 @@ class JointAgent:
         if evidence:
             self.learner.learn(evidence, order.reward)
         frame, step = self._perception.frames[0], order.step * self._unit
-        state = State(self._q, frame, self._motion, order.error, error, step)
+        state = State(self._q, frame, self._motion, order.error, error, step, order.thrift)
         start = order.start[index]
         move = self.learner.choose(state, order.explore, xp)
         target = xp.clip(start + move, order.low[index], order.high[index])

@@ -27,6 +27,7 @@ from marl_arm.robot.arm import Arm
 from marl_arm.robot.lanes import Lane, Ops, Vector, length
 
 TEMPERATURE = 0.05
+EFFORT = 0.12
 #: Closer to the goal than this share of reach, a reward is mostly sensor noise.
 NOISE_FLOOR = 0.01
 
@@ -35,22 +36,21 @@ class DefaultLearner(Learner):
     """One joint's use of the value function. Of the joints that share one, the first updates it."""
 
     def __init__(
-        self, values: FittedValues, updates: bool, reach: float, rng: np.random.Generator
+        self, values: FittedValues, updates: bool, arm: Arm, joint: int, seed: int
     ) -> None:
         self.values = values
         self._updates = updates
         self._samples: list[Vector] = []
-        self._reach = reach
-        self._tiny = 1e-9 * reach
-        self._rng = rng
+        self._reach = arm.reach
+        #: A slide always has a good lever.
+        self._slide = arm.reach * arm.joints[joint].prismatic
+        self._tiny = 1e-9 * arm.reach
+        self._rng = generator(seed, Stream.AGENT, joint)
 
     @classmethod
     def create(cls, arm: Arm, joints: Sequence[int], seed: int) -> Sequence[Learner]:
         values = FittedValues()
-        return [
-            cls(values, joint == joints[0], arm.reach, generator(seed, Stream.AGENT, joint))
-            for joint in joints
-        ]
+        return [cls(values, joint == joints[0], arm, joint, seed) for joint in joints]
 
     @staticmethod
     def reward(before: Lane, after: Lane, reach: float, xp: Ops) -> Lane:
@@ -64,6 +64,11 @@ class DefaultLearner(Learner):
             temperature = 0.02 + math.exp(-self.values.ticks / 100)
             weights = boltzmann(values, temperature, xp)
             return draw(weights, ACTION.peaks, xp.chance(self._rng, span)) * span
+        # Motion has a price, so a joint with a poor lever leaves a far goal to the others.
+        price = EFFORT * state.thrift * xp.minimum(distance, 0.3 * self._reach)
+        price = price / xp.maximum(lever, self._slide)
+        back, ease_back, stay, ease_on, on = values
+        values = back - price, ease_back - price / 2, stay, ease_on - price / 2, on - price
         return defuzzify(boltzmann(values, TEMPERATURE, xp), ACTION.peaks) * span
 
     def credit(self, state: State, move: Lane, xp: Ops) -> Vector:

@@ -7,6 +7,7 @@ has two parts: motion that is still to come, and an *offset* that the servo will
 
 from typing import NamedTuple
 
+from marl_arm.learning.health import INTERVAL, Health
 from marl_arm.robot.arm import Arm
 from marl_arm.robot.lanes import Lane, Ops, Vector
 
@@ -46,6 +47,8 @@ class Execution:
         xp, fresh = self._xp, not self._q
         if fresh:
             self._q = self._sent = self._sent_before = self._q_mark = self._sent_mark = q
+            self.health = Health([lead for _, _, lead, _ in self._bounds], q, xp)
+            self._jumped: Lane = False
             self._offset: Vector = [0.0 * position for position in q]
         jumped = fresh
         for position, before, jump in zip(q, self._q, self._jumps, strict=True):
@@ -55,7 +58,11 @@ class Execution:
             self._sent = [xp.where(jumped, a, b) for a, b in zip(q, self._sent, strict=True)]
             self._offset = [xp.where(jumped, 0.0, offset) for offset in self._offset]
             self._sent_before = self._sent
+            self._jumped = self._jumped | jumped
         self._age += 1
+        if self._age % INTERVAL == 0:
+            self.health.check(q, self._sent, self._jumped)
+            self._jumped = False
         if self._age % PATIENCE == 0:
             self._absorb_standing_gaps()
         return jumped
@@ -68,6 +75,11 @@ class Execution:
         """Return the posture in which one arm of the batch will come to rest."""
         sent, offsets = self._xp.pick(self._sent, arm), self._xp.pick(self._offset, arm)
         return [target - offset for target, offset in zip(sent, offsets, strict=True)]
+
+    def locked(self, arm: int) -> list[int]:
+        """List one arm's locked joints."""
+        flags = self._xp.pick(self.health.locked, arm) if self.health.any_locked else ()
+        return [joint for joint, locked in enumerate(flags) if locked]
 
     def toward(self, waypoint: Vector) -> Vector:
         """Return one tick's move along the straight line in joint space to a posture."""
@@ -83,7 +95,7 @@ class Execution:
         """Return a share of the last tick's move."""
         return [share * (a - b) for a, b in zip(self._sent, self._sent_before, strict=True)]
 
-    def window(self, drift: Vector) -> Window:
+    def window(self, drift: Vector, active: Lane) -> Window:
         """Work out each joint's bounds, and its target if it only makes the move `drift`."""
         clip, minimum, maximum = self._xp.clip, self._xp.minimum, self._xp.maximum
         rows = []
@@ -97,7 +109,27 @@ class Execution:
             high = clip(minimum(sent + step, maximum(upper, sent - step)), nearest, furthest)
             start = clip(sent + move, low, high)
             rows.append((start, low, high, start - offset - q))
+        if self.health.any_locked:
+            self._leave_locked_joints(rows, active)
         return Window(*zip(*rows, strict=True))
+
+    def _leave_locked_joints(self, rows: list[tuple[Lane, ...]], active: Lane) -> None:
+        """Stop pushing a locked joint, but for a nudge now and then while the arm is `active`."""
+        xp, health, offsets = self._xp, self.health, list(self._offset)
+        for joint, locked in enumerate(health.locked):
+            q, sent, (lower, upper, lead, step) = (
+                self._q[joint],
+                self._sent[joint],
+                self._bounds[joint],
+            )
+            rest = xp.clip(
+                q + active * health.nudge * lead, xp.minimum(lower, q), xp.maximum(upper, q)
+            )
+            rest = xp.clip(xp.clip(rest, sent - step, sent + step), q - lead, q + lead)
+            pairs = zip((rest, rest, rest, 0.0), rows[joint], strict=True)
+            rows[joint] = tuple(xp.where(locked, fixed, free) for fixed, free in pairs)
+            offsets[joint] = xp.where(locked, rest - q, offsets[joint])
+        self._offset = offsets
 
     def _absorb_standing_gaps(self) -> None:
         offsets = []

@@ -23,14 +23,21 @@ ARRIVED = 2e-4
 PRECISE = 1e-3
 #: An approach has stalled if it gains less than this share of the distance in `WINDOW` ticks.
 STALL = 0.03
-WINDOW = 5
+WINDOW = 3
+#: While a window gains this share, the agents spare joint travel.
+EASY = 0.05
 #: Near the goal, joints repeat this share of their last move, which speeds a slow approach.
 CARRY = 0.7
-NEAR = 0.05
-#: A goal that moves this far at once cuts a detour short.
+NEAR = 0.15
+#: Very near it, an approach that only crawls gets this share instead.
+CRAWL_CARRY = 0.88
+VERY_NEAR = 0.05
+#: A goal that moves this far at once is a new one: it cuts a detour short, and may get a shortcut.
 LEAP = 0.1
 #: A holding arm starts again when it is pushed this much further off.
 DISTURBED = 0.005
+#: Settling cuts the pace at each stall, or after this many windows, until it is too slow to matter.
+MOST_WINDOWS = 12
 SLOWEST_PACE = 0.01
 
 
@@ -40,7 +47,8 @@ class Navigator:
     def __init__(self, arm: Arm, road_map: RoadMap, step: float) -> None:
         self._arm = arm
         self._steps = step * arm.units
-        self._detours = Detours(arm, road_map, self._steps)
+        self._detours = Detours(arm, road_map, step)
+        self._speed = min(1.0, step / 0.1)
         self._plan = Plan(Status.WAITING)
 
     def forget(self) -> None:
@@ -69,39 +77,54 @@ class Navigator:
             return self._go_on(sight, plan)
         if distance <= ARRIVED:
             return self._hold(sight, distance)
+        if (
+            min(shift, distance) > LEAP
+            and (way := self._detours.shortcut(sight, distance)) is not None
+        ):
+            return self._detour(sight, way)
         if plan.status is not Status.REACHING or shift > LEAP:
-            return self._approach(sight)
+            return self._approach(sight, thrift=True)
         if sight.tick < plan.until:
             return plan._replace(pace=self._pace)
         # Both distances are to the goal as it is now, so following a moving goal is progress.
         before = math.dist(sight.goal, self._mark) / reach
-        needed = min(STALL * before, 0.01)
+        needed = min(STALL * before, 0.01 * self._speed)
         if self._settling:
             # Near the closest point to a far goal, the distance hardly changes as the tip moves.
             needed *= 0.1 * self._pace / max(1.0, 3 * distance)
-        if before - distance > needed:
-            slow = 0.1 * before < distance < NEAR or self._settling
-            return self._approach(sight, CARRY if slow else 0.0)
+        self._windows += self._settling
+        if before - distance > needed and self._windows < MOST_WINDOWS:
+            easy = distance < (1 - EASY * self._speed) * before
+            return self._approach(sight, self._carry(before, distance), easy)
+        if plan.thrift:
+            return self._approach(sight)
         return self._stalled(sight, distance)
+
+    def _carry(self, before: float, distance: float) -> float:
+        if 0.6 * before < distance < VERY_NEAR:
+            return CRAWL_CARRY
+        return CARRY if 0.1 * before < distance < NEAR or self._settling else 0.0
 
     def _stay_on_goal(self, sight: Sight, distance: float, shift: float) -> Plan:
         """Within the tolerance, follow the goal or undo a push for a few ticks at a time."""
         plan, reach = self._plan, self._arm.reach
         if shift > ARRIVED or distance * reach > plan.far:
             self._goal = sight.goal
-            return Plan(Status.REACHED, sight.tick + 3 * WINDOW, far=TOLERANCE * reach, pace=1.0)
+            return Plan(Status.REACHED, sight.tick + 5 * WINDOW, far=TOLERANCE * reach, pace=1.0)
         return self._hold(sight, distance) if sight.tick >= plan.until else plan
 
     def _start_search(self, sight: Sight) -> None:
         self._goal = sight.goal
         self._detours.clear()
         self._settling = False
-        self._pace = 1.0
+        self._pace, self._windows = 1.0, 0
 
-    def _approach(self, sight: Sight, carry: float = 0.0) -> Plan:
+    def _approach(self, sight: Sight, carry: float = 0.0, thrift: bool = False) -> Plan:
         self._mark, self._waited = sight.tip, False
         near = ARRIVED * self._arm.reach
-        return Plan(Status.REACHING, sight.tick + WINDOW, near, pace=self._pace, carry=carry)
+        return Plan(
+            Status.REACHING, sight.tick + WINDOW, near, pace=self._pace, carry=carry, thrift=thrift
+        )
 
     def _stalled(self, sight: Sight, distance: float) -> Plan:
         if not self._settling:
@@ -109,16 +132,15 @@ class Navigator:
                 # Commands are under way, or a servo sags. Let that show before judging.
                 self._waited = True
                 return self._plan._replace(until=sight.tick + 2 * PATIENCE, carry=0.0)
-            q = np.array(sight.planned)
-            pinned = self._detours.pinned(q)
+            pinned = self._detours.pinned(np.array(sight.planned)).any()
             if distance > (PRECISE if pinned else TOLERANCE):
-                waypoint = self._detours.after_stall(q, sight.goal, distance)
+                waypoint = self._detours.after_stall(sight, distance)
                 if waypoint is not None:
                     return self._detour(sight, waypoint)
             self._settling = True
             if (best := self._detours.better_than(distance)) is not None:
                 return self._detour(sight, best)
-        self._pace /= 4
+        self._pace, self._windows = self._pace / 4, 0
         return self._hold(sight, distance) if self._pace < SLOWEST_PACE else self._approach(sight)
 
     def _detour(self, sight: Sight, waypoint: np.ndarray) -> Plan:
@@ -133,7 +155,7 @@ class Navigator:
         waypoint = np.array(plan.waypoint)
         if 1 < self._ticks_to(sight, waypoint) < self._ticks_left:
             return self._detour(sight, waypoint)
-        return self._approach(sight)
+        return self._approach(sight, thrift=not self._settling)
 
     def _ticks_to(self, sight: Sight, waypoint: np.ndarray) -> int:
         return math.ceil(np.max(np.abs(waypoint - sight.planned) / self._steps))

@@ -14,7 +14,7 @@ from marl_arm.robot.arm import Arm
 from marl_arm.robot.lanes import MANY, ONE, ZERO, Lane, Vector, difference, from_lanes, length
 
 #: The rows of the table of plans.
-_TIMING, _MOTION, _GOAL, _WAYPOINT = slice(0, 3), slice(3, 6), slice(6, 9), slice(9, None)
+_TIMING, _MOTION, _GOAL, _WAYPOINT = slice(0, 3), slice(3, 7), slice(7, 10), slice(10, None)
 
 
 class Observer:
@@ -74,13 +74,22 @@ class Observer:
         mode = (explore, goal is not None)
         self._review(q, goal, mode, jumped | (mode != self._mode))
         self._mode = mode
-        pace, carry, steering = self._lanes[_MOTION]
+        pace, carry, thrift, steering = self._lanes[_MOTION]
         self.goal = goal if goal is not None else self._lanes[_GOAL] if explore else tip
         self._error = error = difference(self.goal, tip)
         self._distance = length(error, xp)
-        window = self._execution.window(self._drift(carry, steering))
+        window = self._execution.window(self._drift(carry, steering), pace + steering > 0)
         self._order = Order(
-            self._tick, explore, learn, reward, pace * self._step, error, last_error, q, *window
+            self._tick,
+            explore,
+            learn,
+            reward,
+            pace * self._step,
+            thrift,
+            error,
+            last_error,
+            q,
+            *window,
         )
         return self._order
 
@@ -91,6 +100,11 @@ class Observer:
             self._memory.experience += len(self.plans)
             postures, tips = from_lanes(self._order.q), from_lanes(self.tip)
             self._memory.road_map.remember(np.atleast_2d(postures), np.atleast_2d(tips))
+
+    def impaired(self, arm: int = 0) -> dict[str, str]:
+        """Name the joints that were found `locked` or `slow`, as of the last tick."""
+        findings = self._execution.health.findings(arm)
+        return {self._arm.joint_names[joint]: word for joint, word in findings.items()}
 
     def _drift(self, carry: Lane, steering: Lane) -> Vector:
         """Return each joint's move before its agent acts."""
@@ -117,7 +131,14 @@ class Observer:
             self._navigators[arm].forget()
         for arm in xp.which(due):
             tip, planned = xp.pick(self.tip, arm), self._execution.planned(arm)
-            sight = Sight(tick, xp.pick(q, arm), planned, tip, xp.pick(goal or self.tip, arm))
+            sight = Sight(
+                tick,
+                xp.pick(q, arm),
+                planned,
+                tip,
+                xp.pick(goal or self.tip, arm),
+                self._execution.locked(arm),
+            )
             self._adopt(arm, self._plan(arm, sight, *mode))
         self._lanes = xp.split(self._table)
 
@@ -136,7 +157,7 @@ class Observer:
         self.plans[arm] = plan
         steering = plan.waypoint is not None
         self._table[_TIMING, arm] = plan.until, plan.near, plan.far
-        self._table[_MOTION, arm] = plan.pace, plan.carry, steering
+        self._table[_MOTION, arm] = plan.pace, plan.carry, plan.thrift, steering
         if plan.goal is not None:
             self._table[_GOAL, arm] = plan.goal
         if plan.waypoint is not None:

@@ -19,6 +19,8 @@ class Order(NamedTuple):
     reward: Lane
     #: The most that an agent's own action may turn its joint, in radians.
     step: Lane
+    #: One if the agents should spare joint travel, else zero.
+    thrift: Lane
     #: Goal minus tip, now and at the tick before.
     error: Vector
     last_error: Vector

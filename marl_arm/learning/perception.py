@@ -24,6 +24,8 @@ class State(NamedTuple):
     error: Vector
     #: The most that the joint may move, in its own unit.
     step: Lane
+    #: One if joint travel should be spared, else zero.
+    thrift: Lane = 0.0
 
 
 class Perception:

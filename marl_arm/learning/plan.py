@@ -30,6 +30,8 @@ class Sight(NamedTuple):
     planned: Sequence[float]
     tip: Sequence[float]
     goal: Sequence[float]
+    #: The numbers of the joints that are locked.
+    locked: Sequence[int] = ()
 
 
 class Plan(NamedTuple):
@@ -43,6 +45,8 @@ class Plan(NamedTuple):
     pace: float = 0.0
     #: The share of its last move that each joint repeats before its agent acts.
     carry: float = 0.0
+    #: Whether the agents should spare joint travel, since progress is easy.
+    thrift: bool = False
     #: A posture to go straight to.
     waypoint: Sequence[float] | None = None
     #: A goal to practise on, in place of the user's.

@@ -16,6 +16,9 @@ class RoadMap:
         self._arm = arm
         self._rng = rng
         self._turns = np.array([_repeats(arm, index) for index in range(len(arm.joints))])
+        slides = np.array([joint.prismatic for joint in arm.joints])
+        longest = arm.levers[~slides].max(initial=0) or 1.0
+        self._leverage = np.where(slides, arm.levers > 0, arm.levers / longest)
         self._postures = np.empty((CAPACITY, len(arm.joints)))
         self._tips = np.empty((3, CAPACITY))
         self.seen = 0
@@ -32,22 +35,38 @@ class RoadMap:
                 self._postures[slot], self._tips[:, slot] = posture, tip
 
     def near(
-        self, goal: Sequence[float], q: np.ndarray, count: int
+        self,
+        goal: Sequence[float],
+        q: np.ndarray,
+        count: int,
+        short: float,
+        locked: Sequence[int] = (),
     ) -> tuple[np.ndarray, np.ndarray]:
         """Return the postures whose tips are nearest a goal, and their distances over reach.
 
         Each is given in the form that is quickest to reach from `q`: whole turns are left out
-        where the limits allow it, and joints that do not move the tip stay where they are.
+        where the limits allow it, and joints whose lever is under a share `short` of the longest
+        stay where they are. So do `locked` joints, and a posture that had them elsewhere
+        counts as further off.
         """
         arm = self._arm
         gaps = self._tips[:, : len(self)] - np.reshape(goal, (3, 1))
         squares = np.einsum("ij,ij->j", gaps, gaps)
+        moves = self._leverage > short
+        for joint in locked:
+            apart = self.gap(self._postures[: len(self), joint], q[joint], joint)
+            squares += (0.5 * arm.levers[joint] * apart) ** 2
+            moves[joint] = False
         nearest = np.argpartition(squares, count)[:count] if len(self) > count else slice(len(self))
         postures = self._postures[nearest]
-        short = postures - self._turns * np.rint((postures - q) / (2 * np.pi))
-        postures = np.where((arm.lower <= short) & (short <= arm.upper), short, postures)
-        postures = np.where(arm.levers > 0, postures.clip(arm.lower, arm.upper), q)
+        direct = q + self.gap(postures, q)
+        postures = np.where((arm.lower <= direct) & (direct <= arm.upper), direct, postures)
+        postures = np.where(moves, postures.clip(arm.lower, arm.upper), q)
         return postures, np.sqrt(squares[nearest]) / arm.reach
+
+    def gap(self, a: np.ndarray, b: np.ndarray, joints: int | slice = slice(None)) -> np.ndarray:
+        """Return a − b, leaving out whole turns."""
+        return np.asarray(a - b - self._turns[joints] * np.rint((a - b) / (2 * np.pi)))
 
     def arrays(self) -> dict[str, np.ndarray]:
         """Return copies of what is remembered."""

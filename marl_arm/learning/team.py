@@ -56,6 +56,14 @@ class Team:
         words = [plan.status.value for plan in self._driving.observer.plans]
         return words if self._driving.arms else words[0]
 
+    @property
+    def impaired(self) -> dict[str, str] | list[dict[str, str]]:
+        """The joints that `step` has found `locked` or `slow`, by name; for a batch, per arm."""
+        if self._driving is None:
+            return {}
+        observer, arms = self._driving.observer, self._driving.arms
+        return [observer.impaired(arm) for arm in range(arms)] if arms else observer.impaired()
+
     def crew(self, arms: int | None = None, lesson: Vector | None = None) -> Crew:
         """Return an observer and agents of their own, which share this team's knowledge."""
         return Crew(self.arm, self._learners, self._memory, arms, lesson)

@@ -77,7 +77,8 @@ class PdPlant(Plant):
         self._kp, self._kd = load * omega**2, 2 * load * omega
 
     def _step(self, h: float) -> None:
-        self._setpoint += (self._target - self._setpoint).clip(-h * self._speed, h * self._speed)
+        most = h * np.minimum(self._speed, self.impairment)
+        self._setpoint += (self._target - self._setpoint).clip(-most, most)
         mass, bias, gravity = self._terms(self.q, self.velocity)
         mass += self._rotors
         # At the end of the step the controller asks for `push` − `give` · acceleration.

@@ -12,6 +12,7 @@ class Plant(ABC):
 
     Attributes:
         q, velocity, effort: The joints' state, in the arm's joint order.
+        impairment: A speed that each joint cannot pass, to simulate a fault. Zero locks it.
     """
 
     def __init__(self, arm: Arm) -> None:
@@ -19,6 +20,7 @@ class Plant(ABC):
         self.q = arm.home.copy()
         self.velocity = np.zeros_like(self.q)
         self.effort = np.zeros_like(self.q)
+        self.impairment = np.full_like(self.q, np.inf)
 
     @abstractmethod
     def command(self, target: np.ndarray, duration: float) -> None:
@@ -40,4 +42,5 @@ class IdealPlant(Plant):
         self._target = target.clip(self.arm.lower, self.arm.upper)
 
     def advance(self, seconds: float) -> None:
-        self.q = self._target
+        most = self.impairment * max(seconds, 1e-12)
+        self.q = self._target.clip(self.q - most, self.q + most)

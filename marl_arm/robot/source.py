@@ -6,7 +6,8 @@ from pathlib import Path
 from xml.dom import minidom
 from xml.etree import ElementTree
 
-from marl_arm.errors import RobotError
+from marl_arm.errors import RobotError, suggestion
+from marl_arm.robot.packages import find_package
 
 MAX_BYTES = 20_000_000
 
@@ -35,13 +36,31 @@ def read_xml(path: Path, arguments: Mapping[str, object]) -> ElementTree.Element
     return root
 
 
+def _check_arguments(
+    document: minidom.Document, content: bytes, given: Mapping[str, object]
+) -> None:
+    """Refuse a mistyped argument, unless an included file might use it."""
+    known = [node.getAttribute("name") for node in document.getElementsByTagName("xacro:arg")]
+    for name in () if document.getElementsByTagName("xacro:include") else given:
+        if name not in known and f"$(arg {name})".encode() not in content:
+            hint = suggestion(name, known) if known else "it takes none"
+            raise RobotError(f"unknown argument '{name}'; {hint}")
+
+
 def _expand(content: bytes, path: Path, arguments: Mapping[str, object]) -> ElementTree.Element:
     import xacro
+    import xacro.substitution_args as substitutions
 
+    # xacro finds only installed packages. A package that is nowhere does no harm to a mesh's name.
+    installed = substitutions._eval_find
+    substitutions._eval_find = lambda name: str(find_package(name, path) or f"package://{name}")
     try:
         xacro.init_stacks(str(path))
         document = minidom.parseString(content)
+        _check_arguments(document, content, arguments)
         xacro.process_doc(document, mappings={k: str(v) for k, v in arguments.items()})
     except Exception as error:  # xacro evaluates the file's expressions, so anything may come
         raise RobotError(f"xacro cannot expand it: {error}") from None
+    finally:
+        substitutions._eval_find = installed
     return ElementTree.fromstring(document.toxml())

@@ -1,10 +1,11 @@
-"""How things stand, on the topics `status`, `tip`, `error` and `reward`: sending and reading."""
+"""How things stand, on `status`, `diagnostics`, `tip`, `error` and `reward`: both ends."""
 
 import math
 from collections.abc import Callable
 from typing import NamedTuple
 
 from builtin_interfaces.msg import Time
+from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 from geometry_msgs.msg import PointStamped, Vector3Stamped
 from std_msgs.msg import Float64, String
 
@@ -26,13 +27,28 @@ class Bulletin:
         self._tip, self._error, self._reward = PointStamped(), Vector3Stamped(), Float64()
         self._tip.header.frame_id = node.arm.base_link
         self._error.header = self._tip.header
+        self._node = node
+        self._diagnostics = node.create_publisher(DiagnosticArray, "diagnostics", RELIABLE)
+        self._reason = ""
+        self._impaired: dict[str, str] = {}
         node.every(1.0, self._repeat)
         self._repeat()
 
-    def announce(self, status: Status) -> None:
-        """Publish the status, if it has changed."""
-        if status is not self._status:
-            self._status = status
+    def announce(self, status: Status, reason: str = "") -> None:
+        """Publish the status and the reason for it, if they have changed."""
+        if status is not self._status or reason != self._reason:
+            self._status, self._reason = status, reason
+            if status is Status.FAULT:
+                self._node.get_logger().error(f"holding: {reason}")
+            self._repeat()
+
+    def report_joints(self, impaired: dict[str, str]) -> None:
+        """Say which joints are locked or slow, if that has changed."""
+        if impaired != self._impaired:
+            for name in {**self._impaired, **impaired}:
+                if impaired.get(name) != self._impaired.get(name):
+                    self._node.get_logger().warning(f"{name} is {impaired.get(name, 'well again')}")
+            self._impaired = impaired
             self._repeat()
 
     def post(self, stamp: Time, tip: Vector, order: Order | None) -> None:
@@ -50,6 +66,17 @@ class Bulletin:
 
     def _repeat(self) -> None:
         self._statuses.publish(String(data=self._status.value))
+        level = DiagnosticStatus.WARN if self._impaired or self._reason else DiagnosticStatus.OK
+        entry = DiagnosticStatus(
+            level=DiagnosticStatus.ERROR if self._status is Status.FAULT else level,
+            name=self._node.get_fully_qualified_name(),
+            hardware_id=self._node.arm.name,
+            message=self._reason or self._status.value,
+            values=[KeyValue(key=name, value=word) for name, word in self._impaired.items()],
+        )
+        report = DiagnosticArray(status=[entry])
+        report.header.stamp = self._node.get_clock().now().to_msg()
+        self._diagnostics.publish(report)
 
 
 class View(NamedTuple):

@@ -112,6 +112,7 @@ class ObserverNode(GraphNode):
             self._explore_ticks -= order.explore
             self._bulletin.announce(self._observer.plans[0].status)
             self._bulletin.post(self._stamp, self._observer.tip, order)
+            self._bulletin.report_joints(self._observer.impaired())
         else:
             self._bulletin.post(self._stamp, self._observer.tip, None)
             self._observer.restart()
@@ -124,7 +125,7 @@ class ObserverNode(GraphNode):
         if not self._has_rival():
             self._ready, self._trouble = True, ""
         idle = Status.WAITING if self._enabled else Status.DISABLED
-        self._bulletin.announce(Status.FAULT if self._trouble else idle)
+        self._bulletin.announce(Status.FAULT if self._trouble else idle, self._trouble)
 
     def _watch(self) -> None:
         now, trouble = time.monotonic(), ""
@@ -142,10 +143,8 @@ class ObserverNode(GraphNode):
         return bool(self.count_publishers(self._first_pass) > 1)
 
     def _fault(self, reason: str) -> None:
-        if reason != self._trouble:
-            self.get_logger().error(f"holding: {reason}")
         self._ready, self._trouble = False, reason
-        self._bulletin.announce(Status.FAULT)
+        self._bulletin.announce(Status.FAULT, reason)
 
     def _on_goal(self, message: PointStamped) -> None:
         try:

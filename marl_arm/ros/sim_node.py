@@ -10,6 +10,7 @@ from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import JointState
 from trajectory_msgs.msg import JointTrajectory
 
+from marl_arm.errors import listing
 from marl_arm.robot.plant import IdealPlant, Plant
 from marl_arm.ros.node import COMMANDS, RELIABLE, GraphNode
 
@@ -38,6 +39,7 @@ class SimNode(GraphNode):
         self._state = JointState(name=[*self.arm.joint_names, *resting])
         self._states = self.create_publisher(JointState, "joint_states", RELIABLE)
         self.create_subscription(JointTrajectory, "joint_trajectory", self._on_command, COMMANDS)
+        self.create_subscription(JointState, "impair", self._on_impair, RELIABLE)
         if self._lockstep:
             self.every(REPEAT, self._repeat)
         else:
@@ -66,6 +68,14 @@ class SimNode(GraphNode):
             self._commanded = True
             self._advance(self.setup.period)
             self._publish()
+
+    def _on_impair(self, message: JointState) -> None:
+        names = self.arm.joint_names
+        if len(message.velocity) != len(message.name) or not {*message.name} <= {*names}:
+            self.complain(f"impair needs a velocity for each name, out of {listing(names)}")
+            return
+        for name, speed in zip(message.name, message.velocity, strict=True):
+            self._plant.impairment[names.index(name)] = speed if speed >= 0 else np.inf
 
     def _repeat(self) -> None:
         if not self._commanded:

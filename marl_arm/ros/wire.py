@@ -14,25 +14,27 @@ Data = array  # of doubles
 
 def pack_frame(order: Order, live: bool, frame: Vector) -> Data:
     """Pack the first pass. A tick that is not `live` only checks the graph, and moves nothing."""
-    tick, explore, learn, reward, step, error, last_error, q, start, low, high, ahead = order
-    head = [tick, live, *frame, explore, learn, reward, step, *error, *last_error]
+    tick, explore, learn, reward, step, thrift, error, last_error, q, start, low, high, ahead = (
+        order
+    )
+    head = [tick, live, *frame, explore, learn, reward, step, thrift, *error, *last_error]
     return array("d", [*head, *q, *start, *low, *high, *ahead])
 
 
 def unpack_frame(data: Data, n: int) -> tuple[Order, bool, Vector]:
     """Undo `pack_frame`, for an arm of `n` joints."""
     v = data.tolist()
-    a, b, c, d = 24 + n, 24 + 2 * n, 24 + 3 * n, 24 + 4 * n
+    a, b, c, d = 25 + n, 25 + 2 * n, 25 + 3 * n, 25 + 4 * n
     order = Order(
-        int(v[0]), v[14] > 0, v[15] > 0, v[16], v[17], v[18:21], v[21:24],
-        v[24:a], v[a:b], v[b:c], v[c:d], v[d:],
+        int(v[0]), v[14] > 0, v[15] > 0, v[16], v[17], v[18], v[19:22], v[22:25],
+        v[25:a], v[a:b], v[b:c], v[c:d], v[d:],
     )  # fmt: skip
     return order, v[1] > 0, v[2:14]
 
 
 def frame_size(n: int) -> int:
     """Return the length of a packed first pass."""
-    return 24 + 5 * n
+    return 25 + 5 * n
 
 
 def replace_frame(data: Data, frame: Vector) -> None:

@@ -64,5 +64,5 @@ def test_the_road_map_is_bounded_and_keeps_an_even_sample(arm):
 def test_the_road_map_leaves_out_whole_turns(arm):
     road_map = RoadMap(arm, np.random.default_rng(0))
     road_map.remember(np.array([[3.0, 0, 0, 0]]), np.array([[0.12, 0, 0]]))
-    [posture], [gap] = road_map.near([0.06, 0, 0], np.array([-3.0, 0, 0, 0]), 5)
+    [posture], [gap] = road_map.near([0.06, 0, 0], np.array([-3.0, 0, 0, 0]), 5, 0.0)
     assert (posture[0], gap) == pytest.approx((3 - 2 * math.pi, 0.5))

@@ -74,7 +74,9 @@ def test_the_behaviour_comes_from_the_reward(arm, monkeypatch):
     )
     servos = Servos(arm, [1.0, 1.0, 1.0, 0.0])
     before = servos.error(GOAL)
-    servos.run(Team(arm).learn(100), GOAL, 5)
+    team = Team(arm).learn(100)
+    team._memory.road_map.seen = 0
+    servos.run(team, GOAL, 5)
     assert servos.error(GOAL) > before + 0.1
 
 

@@ -4,6 +4,7 @@ from support.robots import arm_of, chain, joint
 
 from marl_arm import Arm
 from marl_arm.errors import RobotError
+from marl_arm.robot.arm import load_arm
 
 GOOD = chain(joint(), joint())
 FINGER = (
@@ -82,6 +83,26 @@ def test_xacro_takes_arguments(tmp_path):
     assert load(tmp_path, text, "arm.xacro", xacro_args={"x": 3}).shoulder[0] == 6
     with pytest.raises(RobotError, match=r"xacro cannot expand.*'oops'"):
         load(tmp_path, text.replace("2 *", "oops *"), "arm.xacro")
+
+
+def test_xacro_finds_its_own_package_and_needs_no_meshes(tmp_path):
+    (tmp_path / "urdf").mkdir()
+    (tmp_path / "package.xml").write_text("<package><name>my_arm</name></package>")
+    xacro = 'xmlns:xacro="http://www.ros.org/wiki/xacro"'
+    mesh = '<visual><geometry><mesh filename="$(find absent)/a.stl"/></geometry></visual>'
+    (tmp_path / "part.xacro").write_text(chain(joint(), link=mesh).replace('name="chain"', xacro))
+    top = f'<robot {xacro}><xacro:include filename="$(find my_arm)/part.xacro"/></robot>'
+    assert load(tmp_path / "urdf", top, "arm.urdf.xacro").joint_names == ["j1"]
+    with pytest.raises(RobotError, match="package://other"):
+        load(tmp_path / "urdf", top.replace("my_arm", "other"), "arm.urdf.xacro")
+
+
+def test_the_shipped_snake_has_any_number_of_links():
+    snake = load_arm("snake.xacro", None, None, "links:=37 length:=2")
+    assert (len(snake.joints), snake.reach) == (37, pytest.approx(2))
+    for arguments, cause in (("links:=0", "links must be"), ("link:=5", "did you mean links")):
+        with pytest.raises(RobotError, match=cause):
+            load_arm("snake.xacro", None, None, arguments)
 
 
 def test_joints_off_the_arm_rest_within_their_limits():

@@ -3,7 +3,7 @@ import signal
 
 import numpy as np
 import pytest
-from support.graph import graph
+from support.graph import JointState, graph
 from support.robots import chain, joint
 from support.servo import Servos
 
@@ -78,6 +78,22 @@ def test_a_goal_in_a_fixed_frame_is_transformed(tmp_path):
         user.wait_status("reached")
         user.go(arm.tip([0.5, 1.0]) + np.array([1, 0, 0]), frame="l0")
         assert arm.tip(user.q) == pytest.approx(arm.tip([0.5, 1.0]), abs=0.01 * arm.reach)
+
+
+def test_a_locked_joint_is_reported_and_worked_around(arm, policy):
+    def findings():
+        return {entry.key: entry.value for entry in user.diagnostics[-1].status[0].values}
+
+    with graph(policy=str(policy), lockstep=True) as user:
+        impair = user.create_publisher(JointState, "impair", 10)
+        user.wait_status("reached")
+        impair.publish(JointState(name=["joint_2"], velocity=[0.0]))
+        held = user.q[1]
+        user.go(arm.tip([2.0, held, 0.5, 0.5]))
+        assert (findings(), user.q[1]) == ({"joint_2": "locked"}, pytest.approx(held, abs=1e-3))
+        impair.publish(JointState(name=["joint_2"], velocity=[-1.0]))
+        user.call("explore", True)
+        user.wait(lambda: not findings())
 
 
 def test_enable_and_explore(policy):

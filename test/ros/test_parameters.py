@@ -93,7 +93,7 @@ def test_the_passes_cross_the_wire_unchanged(data, joints, shares, live):
 
     per_joint = [vector(joints) for _ in range(5)]
     order, frame = (
-        Order(7, live, not live, *vector(2), vector(3), vector(3), *per_joint),
+        Order(7, live, not live, *vector(3), vector(3), vector(3), *per_joint),
         vector(12),
     )
     assert wire.unpack_frame(wire.pack_frame(order, live, frame), joints) == (order, live, frame)

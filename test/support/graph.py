@@ -8,6 +8,7 @@ import pytest
 
 pytest.importorskip("rclpy")
 
+from diagnostic_msgs.msg import DiagnosticArray
 from geometry_msgs.msg import Point, PointStamped, Vector3Stamped
 from rclpy.node import Node
 from sensor_msgs.msg import JointState
@@ -44,6 +45,7 @@ class User(Node):
         self.states = self.record(JointState, "joint_states")
         self.commands = self.record(JointTrajectory, "joint_trajectory")
         self.markers = self.record(MarkerArray, "markers")
+        self.diagnostics = self.record(DiagnosticArray, "diagnostics")
         self._goals = self.create_publisher(PointStamped, "goal", 10)
 
     def record(self, kind, topic, qos=1000):
