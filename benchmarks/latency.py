@@ -27,7 +27,7 @@ from trajectory_msgs.msg import JointTrajectory
 from benchmarks.processes import node_command, running
 from benchmarks.relay import Relay
 from marl_arm.cli.options import robot_options
-from marl_arm.ros.graph import discovery_environment, sim_graph
+from marl_arm.ros.graph import discovery_environment, graph_nodes
 from marl_arm.ros.node import COMMANDS, RELIABLE
 from marl_arm.ros.one_process import start_nodes
 from marl_arm.ros.parameters import Parameters
@@ -71,7 +71,7 @@ def measure(setup: Setup, one_process: bool, ticks: int) -> None:
     """Run one layout, and print a row for exploring and a row for reaching."""
     ours, bare = f"/graph_{os.getpid()}", f"/relay_{os.getpid()}"
     joints = len(setup.arm.joints)
-    specs = [spec for spec in sim_graph(setup) if spec.executable != "arm_sim"]
+    specs = [spec for spec in graph_nodes(setup) if spec.executable != "arm_sim"]
     with ExitStack() as stack:
         runtime, processes = stack.enter_context(ros_runtime()), []
         if one_process:

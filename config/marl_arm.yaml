@@ -27,3 +27,27 @@
     dynamics: pd     # pd: rigid bodies under PD control; ideal: every target is met at once
     bandwidth: 60.0  # natural frequency of the PD controllers in rad/s, from 1 to 1000
     lockstep: false  # true: one tick per command, as fast as the machine allows
+
+    # The driver. The simulator ignores these, so one file can serve both.
+    state_topic: /joint_states
+    command_topic: ""                      # required, unless a preset names it
+    description_topic: /robot_description  # read if robot is empty
+    output: trajectory  # trajectory: JointTrajectory; array: Float64MultiArray; joint_state: JointState
+    command_order: []   # the driver's names, in its order; required for array. Joints that are not
+                        # on the arm, such as a gripper, are kept where they are
+    joint_map: []       # entries "URDF_NAME DRIVER_NAME [SIGN [OFFSET]]"; driver = sign * q + offset
+    horizon: auto       # a trajectory point's time_from_start in ticks; auto is 1.5 (simulator: 1)
+
+    # The guard. With a driver, auto is the first value given. In the simulator it is the second.
+    # For a prismatic joint, each radian stands for 0.2 m.
+    limit_margin: auto        # radians kept from each position limit: 0.05; 0
+    speed_share: auto         # share of the URDF's velocity limits: 0.2; 1
+    max_speed: auto           # rad/s: 0.5; no limit
+    max_acceleration: auto    # rad/s^2: 2; no limit
+    collisions: auto          # keep links apart, off the floor and in the workspace: true; false
+                              # unless floor or workspace is set
+    floor: auto               # the floor's height in the base frame, or none: 0; 0
+    workspace: []             # a box in the base frame, as [x, y, z, X, Y, Z] from low to high
+    clearance: auto           # metres kept between things: 2 mm plus 1% of reach in both
+    timeout: auto             # seconds without state or targets before a hold: 0.2; no watchdogs
+    max_tracking_error: auto  # radians from command to reading before a hold: 0.25; no limit

@@ -2,9 +2,9 @@
 
 from launch import LaunchDescription
 
-from marl_arm.ros.launching import sim_actions
+from marl_arm.ros.launching import launch_actions
 
 
 def generate_launch_description() -> LaunchDescription:
     """List the arguments with `ros2 launch marl_arm sim.launch.py --show-args`."""
-    return LaunchDescription(sim_actions())
+    return LaunchDescription(launch_actions(simulated=True))

@@ -26,13 +26,13 @@
     </link>
   </xacro:macro>
 
-  <xacro:macro name="hinge" params="name parent child height axis degrees effort">
+  <xacro:macro name="hinge" params="name parent child height axis limit effort">
     <joint name="${name}" type="revolute">
       <parent link="${parent}"/>
       <child link="${child}"/>
       <origin xyz="0 0 ${height}"/>
       <axis xyz="${axis}"/>
-      <limit lower="${radians(-degrees)}" upper="${radians(degrees)}" effort="${effort}" velocity="3"/>
+      <limit lower="${radians(-limit)}" upper="${radians(limit)}" effort="${effort}" velocity="3"/>
     </joint>
   </xacro:macro>
 
@@ -44,12 +44,12 @@
   <xacro:rod name="wrist" length="0.07" radius="0.02" colour="dark"/>
   <xacro:rod name="hand" length="0.05" radius="0.012" colour="blue"/>
 
-  <xacro:hinge name="pan" parent="base_link" child="turret" height="0.08" axis="0 0 1" degrees="160" effort="40"/>
-  <xacro:hinge name="lift" parent="turret" child="upper_arm" height="0.10" axis="0 1 0" degrees="100" effort="60"/>
-  <xacro:hinge name="elbow" parent="upper_arm" child="elbow_link" height="0.35" axis="0 1 0" degrees="140" effort="30"/>
-  <xacro:hinge name="twist" parent="elbow_link" child="forearm" height="0.12" axis="0 0 1" degrees="170" effort="10"/>
-  <xacro:hinge name="pitch" parent="forearm" child="wrist" height="0.20" axis="0 1 0" degrees="110" effort="10"/>
-  <xacro:hinge name="roll" parent="wrist" child="hand" height="0.07" axis="0 0 1" degrees="170" effort="5"/>
+  <xacro:hinge name="pan" parent="base_link" child="turret" height="0.08" axis="0 0 1" limit="160" effort="40"/>
+  <xacro:hinge name="lift" parent="turret" child="upper_arm" height="0.10" axis="0 1 0" limit="100" effort="60"/>
+  <xacro:hinge name="elbow" parent="upper_arm" child="elbow_link" height="0.35" axis="0 1 0" limit="140" effort="30"/>
+  <xacro:hinge name="twist" parent="elbow_link" child="forearm" height="0.12" axis="0 0 1" limit="170" effort="10"/>
+  <xacro:hinge name="pitch" parent="forearm" child="wrist" height="0.20" axis="0 1 0" limit="110" effort="10"/>
+  <xacro:hinge name="roll" parent="wrist" child="hand" height="0.07" axis="0 0 1" limit="170" effort="5"/>
 
   <joint name="tip_joint" type="fixed">
     <parent link="hand"/>

@@ -3,7 +3,14 @@
 import click
 
 from marl_arm.cli.options import PLOTS, check_picture, json_option, robot_options
-from marl_arm.cli.printing import arm_facts, arm_line, print_json, print_score, progress_bar
+from marl_arm.cli.printing import (
+    arm_facts,
+    arm_line,
+    print_json,
+    print_lesson,
+    print_score,
+    progress_bar,
+)
 
 
 @click.command()
@@ -39,9 +46,15 @@ def evaluate(
         from marl_arm.experiments.plots import plot_score
 
         plot_score(arm.name, score, plot)
+    error = protocol.lesson_error(team)
     if as_json:
         facts = {"arm": arm_facts(arm), "policy": policy, "learner": team.settings.learner}
-        print_json(facts | {"experience": team.experience, "seed": seed} | score.summary())
+        print_json(
+            facts
+            | {"experience": team.experience, "seed": seed, "own_goal_error": error}
+            | score.summary()
+        )
         return
     click.echo(f"{arm_line(arm)}; {team.experience:,} ticks of experience")
     print_score(score.summary())
+    print_lesson(team.lesson, error)

@@ -6,6 +6,7 @@ import sys
 import click
 
 from marl_arm import __version__
+from marl_arm.cli.drive import drive
 from marl_arm.cli.evaluate import evaluate
 from marl_arm.cli.reproduce import reproduce
 from marl_arm.cli.sim import sim
@@ -16,7 +17,7 @@ INTERRUPTED = 130
 
 
 @click.group(
-    commands=[sim, train, evaluate, reproduce],
+    commands=[sim, drive, train, evaluate, reproduce],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     invoke_without_command=True,
 )

@@ -29,7 +29,7 @@ def robot_options(command: Command) -> Command:
         ("--xacro-args", "TEXT", "Arguments for a xacro file, as 'name:=value ...'."),
         ("--base", "LINK", "The link whose frame goals are in.  [default: the root link]"),
         ("--tip", "LINK", "The link that reaches, if there is more than one end link."),
-        ("--robot", "FILE", "A URDF or xacro file.  [default: the paper's arm]"),
+        ("--robot", "FILE", "A URDF or xacro file.  [default: the paper's arm, or the driver's]"),
     ]:
         command = click.option(name, metavar=metavar, help=text, callback=not_empty)(command)
     return command
@@ -42,3 +42,21 @@ def check_picture(path: str, suffixes: tuple[str, ...], *others: str | None) -> 
     target = check_writable(path)
     if any(os.path.realpath(os.path.expanduser(other)) == str(target) for other in others if other):
         raise InputError(f"cannot write {path}: this command uses it for something else")
+
+
+def graph_options(command: Command) -> Command:
+    """Add the options of every command that runs the ROS graph."""
+    command = click.option(
+        "--namespace", default="marl_arm", show_default=True, help="The ROS namespace."
+    )(command)
+    for names, metavar, text in [
+        (["--params-file"], "FILE", "A YAML file of parameters; options win."),
+        (["--max-step"], "RAD", "Radians per tick.  [default: 0.1]"),
+        (["--rate"], "HZ", "Ticks per second.  [default: 20]"),
+        (["--seed"], "N", "The seed of all random choices.  [default: 0]"),
+        (["--learner"], "NAME", "default, paper or paper-independent."),
+        (["--save", "save_to"], "FILE", "Write the policy here on exit."),
+        (["--policy"], "FILE", "Start from this policy file."),
+    ]:
+        command = click.option(*names, metavar=metavar, help=text, callback=not_empty)(command)
+    return command

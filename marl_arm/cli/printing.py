@@ -1,7 +1,7 @@
 """Progress goes to standard error, and results to standard output."""
 
 import json
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
@@ -65,3 +65,12 @@ def print_score(figures: Mapping[str, Any]) -> None:
         click.echo(f"  {f'within {share}% of reach':<22}{figures[f'success_{share}pct']:.1%}")
     click.echo(f"  {'median ticks to 1%':<22}{'never' if median is None else f'{median:g}'}")
     click.echo(f"  {'mean joint travel':<22}{figures['mean_travel']:.2f} rad")
+
+
+def print_lesson(goal: Sequence[float] | None, error: float | None) -> None:
+    """Print how a learner of one goal does on it, since random goals say little about it."""
+    if goal is not None and error is not None:
+        point = ", ".join(f"{value:.4g}" for value in goal)
+        click.echo(
+            f"This learner learns one goal, ({point}), and ends {1000 * error:.2f} mm from it."
+        )

@@ -3,7 +3,14 @@
 import click
 
 from marl_arm.cli.options import PLOTS, check_picture, json_option, not_empty, robot_options
-from marl_arm.cli.printing import arm_facts, arm_line, print_json, print_score, progress_bar
+from marl_arm.cli.printing import (
+    arm_facts,
+    arm_line,
+    print_json,
+    print_lesson,
+    print_score,
+    progress_bar,
+)
 
 
 @click.command()
@@ -51,6 +58,7 @@ def train(
 
     from marl_arm.checks import whole_number
     from marl_arm.experiments.curve import curve_summary, learn_with_curve
+    from marl_arm.experiments.protocol import lesson_error
     from marl_arm.files import unused_name
     from marl_arm.learning.learners import learner_named
     from marl_arm.learning.policy import check_policy_target, settings_for
@@ -88,12 +96,13 @@ def train(
 
         plot_curve(arm.name, curve, plot)
 
-    points = curve_summary(curve)
+    points, error = curve_summary(curve), lesson_error(team)
     if as_json:
         facts = {"arm": arm_facts(arm), **vars(team.settings), "experience": team.experience}
-        print_json(facts | {"policy": out, "plot": plot, "curve": points})
+        print_json(facts | {"policy": out, "plot": plot, "curve": points, "own_goal_error": error})
         return
     click.echo(f"{arm_line(arm)}; {team.experience:,} ticks of experience")
     if points:
         print_score(points[-1])
+    print_lesson(team.lesson, error)
     click.echo(f"Wrote {out}" + (f" and {plot}" if plot else ""))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from marl_arm.checks import MAX_SEED, whole_number
+from marl_arm.learning.paper.epochs import EPOCH
 from marl_arm.learning.seeds import Stream, generator
 from marl_arm.learning.team import Team
 from marl_arm.robot.arm import Arm
@@ -108,3 +109,13 @@ def _run_batch(
             if progress:
                 progress(len(q) / TICKS)
     return errors, ticks, travel
+
+
+def lesson_error(team: Team) -> float | None:
+    """For a learner of one goal: the distance in metres from that goal, after an epoch's ticks."""
+    if team.lesson is None:
+        return None
+    crew, q = team.crew(), to_lanes(team.arm.home)
+    for _ in range(EPOCH):
+        q = crew.tick(q, team.lesson, None, False)
+    return float(np.linalg.norm(team.arm.tip(q) - team.lesson))

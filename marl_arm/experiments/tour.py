@@ -38,8 +38,10 @@ class Tour:
         self.visits: list[Visit] = []
         self._reach, self._goals, self._rate = arm.reach, goals, rate
         self._hold_ticks = max(2, round(HOLD_SECONDS * rate))
+        low, high = arm.working_range()
+        widest = np.max((high - low) / arm.units)
         # Twice the protocol's allowance, since a servo lags, and never under 20 s.
-        self._patience = max(2 * TICKS * MAX_STEP / step, 20 * rate)
+        self._patience = max(2 * TICKS * MAX_STEP / step, 20 * rate, 3 * widest / step)
         self._ticks = 0
         self._tips: list[Vector] = []
 

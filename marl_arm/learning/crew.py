@@ -1,6 +1,6 @@
 """An observer and its agents in one loop, on one arm or on a batch."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from marl_arm.learning.agent import JointAgent
 from marl_arm.learning.learner import Learner
@@ -9,6 +9,7 @@ from marl_arm.learning.observer import Observer
 from marl_arm.robot.arm import Arm
 from marl_arm.robot.kinematics import BASE_FRAME
 from marl_arm.robot.lanes import Vector
+from marl_arm.robot.limits import Motion
 
 
 class Crew:
@@ -21,12 +22,15 @@ class Crew:
         memory: Memory,
         arms: int | None = None,
         lesson: Vector | None = None,
+        motion: Motion | None = None,
     ) -> None:
-        step = memory.settings.max_step
+        motion = motion or Motion(memory.settings.max_step, memory.settings.max_step)
         self.arms, self.lesson = arms, lesson
-        self.observer = Observer(arm, memory, step, arms, lesson)
+        self.observer = Observer(arm, memory, motion, arms, lesson)
+        #: Takes the targets and the posture, and returns what may go to the arm.
+        self.guard: Callable[[Vector, Vector], Vector] | None = None
         self._agents = [
-            JointAgent(arm, index, learner, step, self.observer.xp)
+            JointAgent(arm, index, learner, motion.step, self.observer.xp)
             for index, learner in enumerate(learners)
         ]
 
@@ -42,8 +46,9 @@ class Crew:
         for agent in agents:
             target, decision = agent.act(decision)
             targets.append(target)
-        self.observer.end(targets)
+        sent = self.guard(targets, q) if self.guard else targets
+        self.observer.end(sent)
         if order.learn:
             for agent in agents:
                 agent.learner.reflect()
-        return targets
+        return sent

@@ -1,6 +1,7 @@
 """Choosing a remembered posture to head for: for a new goal, or when an approach has stalled."""
 
 import math
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +16,8 @@ CANDIDATES = 64
 SHORTCUT_CANDIDATES = 32
 #: Joints sit out a shortcut, or a detour, if their lever is under this share of the longest.
 SHORT_LEVER, TINY_LEVER = 0.15, 0.03
+#: Under a guard: how many postures, and ways to them, are checked for collisions.
+MOST_CHECKS, MOST_WAYS = 64, 12
 #: Costs are in ticks. A tip that is a whole reach off costs as much as this many radians.
 RADIANS_PER_REACH = 4.5
 #: A posture that has stalled costs as much as a tip that is this many reaches off.
@@ -49,7 +52,7 @@ class Detours:
     def pinned(self, q: np.ndarray) -> np.ndarray:
         """Say of each joint whether it moves the tip and is at a limit."""
         room = np.minimum(q - self._arm.lower, self._arm.upper - q)
-        return np.asarray((room < 0.01 * self._steps) & (self._arm.levers > 0))
+        return np.asarray((room < 0.2 * self._steps) & (self._arm.levers > 0))
 
     def shortcut(self, sight: Sight, distance: float) -> np.ndarray | None:
         """For a new goal: return the way toward a remembered posture, if one is handy."""
@@ -61,9 +64,9 @@ class Detours:
         )
         ticks = np.abs(postures - q) / self._steps
         cost = ticks.max(axis=1) + 0.5 * ticks.sum(axis=1) + self._ticks_per_reach * gaps
-        if cost.min() > HANDY * self._ticks_per_reach * distance:
-            return None
-        return np.asarray(q + SHORTCUT_SHARE * (postures[cost.argmin()] - q))
+        cost[cost > HANDY * self._ticks_per_reach * distance] = np.inf
+        posture = self._cheapest(q, postures, cost)
+        return None if posture is None else q + SHORTCUT_SHARE * (posture - q)
 
     def after_stall(self, sight: Sight, distance: float) -> np.ndarray | None:
         """Note a stall. Return a posture near the goal and unlike those that stalled, if any."""
@@ -77,17 +80,32 @@ class Detours:
         if gaps.min() > best - (5 if beyond > 0 else 1) * TOLERANCE and self._proven(best, beyond):
             return None
         if gaps.min() < best - TOLERANCE and (beyond > 0 or tries == MOST_TRIES):
-            return np.asarray(postures[gaps.argmin()])
+            return self._cheapest(q, postures, np.where(gaps < best, gaps, np.inf))
         cost = np.max(np.abs(postures - q) / self._steps, axis=1) + self._ticks_per_reach * gaps
         cost += STALLED_BEFORE * self._ticks_per_reach * self._likeness(postures)
         # A sparse map has few postures near any goal, so more of it counts as promising.
-        promising = np.flatnonzero(gaps <= best + 0.2 + 100 / len(self._map))
-        return postures[promising[cost[promising].argmin()]] if len(promising) else None
+        cost[gaps > best + 0.2 + 100 / len(self._map)] = np.inf
+        return self._cheapest(q, postures, cost)
 
     def better_than(self, distance: float) -> np.ndarray | None:
         """Return the stall that came nearest to the goal, if it is worth going back to."""
         best = min(self._stalls, key=lambda stall: stall.distance, default=None)
         return best.q if best and best.distance < distance - 0.2 * TOLERANCE else None
+
+    def _cheapest(self, q: np.ndarray, postures: np.ndarray, cost: np.ndarray) -> np.ndarray | None:
+        """Pick a posture of finite cost. Under a guard it must be free, and best has a free way."""
+        is_free = self._map.is_free
+        if is_free is None:
+            return postures[cost.argmin()] if cost.min() < np.inf else None
+        ranked = (
+            postures[index] for index in np.argsort(cost)[:MOST_CHECKS] if cost[index] < np.inf
+        )
+        fallback = None
+        for posture in islice(filter(is_free, ranked), MOST_WAYS):
+            if all(is_free(q + share * (posture - q)) for share in (0.5, 0.25, 0.75)):
+                return posture
+            fallback = posture if fallback is None else fallback
+        return fallback
 
     def _likeness(self, postures: np.ndarray) -> np.ndarray:
         """Say how like the stalls each posture is: as a whole, and in the joints at a limit."""
@@ -106,4 +124,5 @@ class Detours:
         a goal beyond reach, or two for any other.
         """
         free = [s for s in self._stalls if not s.pinned.any() and s.distance < best + TOLERANCE]
+        free = [] if self._map.is_free else free  # any of them may have met an obstacle
         return (beyond > 0 and best < beyond + 5 * TOLERANCE) or len(free) > (beyond <= 0)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from marl_arm.learning.health import INTERVAL, Health
 from marl_arm.robot.arm import Arm
 from marl_arm.robot.lanes import Lane, Ops, Vector
+from marl_arm.robot.limits import CommandLimits, Motion
 
 #: A gap that has stood for this many ticks is an offset. It must exceed the servos' delay.
 PATIENCE = 8
@@ -27,18 +28,16 @@ class Window(NamedTuple):
 
 
 class Execution:
-    """The commands sent to one arm, or to a batch, and how far the joints have followed them.
+    """The commands sent to one arm, or to a batch, and how far the joints have followed them."""
 
-    Args:
-        max_step: How far a target may be from the measured position, in radians.
-        step: How far a target may be from the one before.
-    """
-
-    def __init__(self, arm: Arm, max_step: float, step: float, xp: Ops) -> None:
+    def __init__(self, arm: Arm, motion: Motion, xp: Ops) -> None:
         self._xp = xp
-        self._bounds = [(j.lower, j.upper, max_step * j.unit, step * j.unit) for j in arm.joints]
-        self._jumps = [JUMP * max_step * joint.unit for joint in arm.joints]
-        self._steps = [step * joint.unit for joint in arm.joints]
+        self._limits = CommandLimits(arm, motion, xp)
+        self._bounds = self._limits.joints
+        self._jumps = [JUMP * lead for _, _, lead, _ in self._bounds]
+        self._steps = [step for _, _, _, step in self._bounds]
+        #: The share of the error that the agents aim to close in a tick, so that they can brake.
+        self.gain = 1 / motion.ramp
         self._q: Vector = ()
         self._age = 0
 
@@ -97,18 +96,13 @@ class Execution:
 
     def window(self, drift: Vector, active: Lane) -> Window:
         """Work out each joint's bounds, and its target if it only makes the move `drift`."""
-        clip, minimum, maximum = self._xp.clip, self._xp.minimum, self._xp.maximum
-        rows = []
-        for q, sent, offset, move, (lower, upper, lead, step) in zip(
-            self._q, self._sent, self._offset, drift, self._bounds, strict=True
+        clip, gain, rows = self._xp.clip, self.gain, []
+        ranges = self._limits.ranges(self._q, self._sent, self._sent_before)
+        for q, sent, offset, move, (low, high) in zip(
+            self._q, self._sent, self._offset, drift, ranges, strict=True
         ):
-            # Staying near the measured position comes first, so a joint that is outside its
-            # limits is led back one step at a time.
-            nearest, furthest = q - lead, q + lead
-            low = clip(maximum(sent - step, minimum(lower, sent + step)), nearest, furthest)
-            high = clip(minimum(sent + step, maximum(upper, sent - step)), nearest, furthest)
             start = clip(sent + move, low, high)
-            rows.append((start, low, high, start - offset - q))
+            rows.append((start, low, high, start - sent + gain * (sent - offset - q)))
         if self.health.any_locked:
             self._leave_locked_joints(rows, active)
         return Window(*zip(*rows, strict=True))

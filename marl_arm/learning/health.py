@@ -13,11 +13,11 @@ INTERVAL = 4
 #: How many checks in a row must find a joint strained. Both outlast a servo's delay.
 CHECKS_TO_LOCK, CHECKS_TO_SLOW = 3, 4
 #: Shares of `max_step`: the gap of a strained joint, and the most that a locked one stirs.
-STRAINED, STILL = 0.8, 0.02
+STRAINED, STILL = 0.8, 0.12
 #: A joint is slow below this share of the best speed seen, and well again above twice that.
 SLOW = 0.25
 #: A locked joint is nudged, for a few checks in each cycle, to find out whether it is free again.
-NUDGE, NUDGE_CHECKS, CYCLE = 0.2, 2, 16
+NUDGE, NUDGE_CHECKS, CYCLE = 0.3, 2, 16
 
 
 class Health:
@@ -29,6 +29,9 @@ class Health:
         self._best: Lane = 0.0
         #: Per joint: the checks in a row that found it strained, signed by the direction.
         self._strain = [0.0 * position for position in q]
+        #: Per joint: where it has stood under strain, and for how many checks.
+        self._anchors = list(q)
+        self._stood = list(self._strain)
         self.locked: list[Lane] = [strain > 0 for strain in self._strain]
         self.slow = list(self.locked)
         self.any_locked = False
@@ -44,8 +47,13 @@ class Health:
             gap, strain = (sent[joint] - q[joint]) / lead, self._strain[joint]
             push = 1.0 * (gap > STRAINED) - 1.0 * (gap < -STRAINED)
             self._strain[joint] = strain = strain * (strain * push > 0) + push
-            locked = (speed < STILL) & (self.locked[joint] | (abs(strain) >= CHECKS_TO_LOCK))
+            anchored = self.locked[joint] | (abs(strain) > 1)
+            self._anchors[joint] = xp.where(anchored, self._anchors[joint], q[joint])
+            still = abs(q[joint] - self._anchors[joint]) < STILL * lead
+            self._stood[joint] = (self._stood[joint] + 1) * (still & anchored)
+            locked = still & (self.locked[joint] | (self._stood[joint] >= CHECKS_TO_LOCK - 1))
             slow = (speed < SLOW * self._best) & (abs(strain) >= CHECKS_TO_SLOW)
+            self._anchors[joint] = xp.where(still, self._anchors[joint], q[joint])
             self.locked[joint] = locked
             self.slow[joint] = slow | (self.slow[joint] & (speed < 2 * SLOW * self._best))
         self._q = q

@@ -1,11 +1,13 @@
 """The interface between a joint agent and the way it learns."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
 import numpy as np
 
+from marl_arm.errors import InputError
 from marl_arm.learning.navigator import Navigator
 from marl_arm.learning.perception import State
 from marl_arm.learning.practice import Practice
@@ -30,6 +32,15 @@ class Learner(ABC):
     @abstractmethod
     def create(cls, arm: Arm, joints: Sequence[int], seed: int) -> Sequence["Learner"]:
         """Make the learners of the joints that run in this process. They may share values."""
+
+    @classmethod
+    def lesson(cls, arm: Arm, goal: Vector | None) -> list[float] | None:
+        """Return the goal that a learner of one goal learns: the given one, or its own."""
+        if not cls.learns_one_goal:
+            return None
+        if goal and math.dist(goal, arm.shoulder) > arm.reach:
+            raise InputError(f"the goal to learn is beyond the arm's reach of {arm.reach:.3g} m")
+        return list(goal or cls.practice.default_goal(arm))
 
     @staticmethod
     @abstractmethod

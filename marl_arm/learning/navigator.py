@@ -34,6 +34,8 @@ CRAWL_CARRY = 0.88
 VERY_NEAR = 0.05
 #: A goal that moves this far at once is a new one: it cuts a detour short, and may get a shortcut.
 LEAP = 0.1
+#: A detour is looked at again after this many ticks, in case something is in its way.
+LEG = 24
 #: A holding arm starts again when it is pushed this much further off.
 DISTURBED = 0.005
 #: Settling cuts the pace at each stall, or after this many windows, until it is too slow to matter.
@@ -71,6 +73,8 @@ class Navigator:
         if plan.status is Status.BLOCKED and same_goal and distance > TOLERANCE:
             pushed = math.dist(sight.tip, self._mark) > DISTURBED * reach
             return self._approach(sight) if pushed else plan
+        if distance <= TOLERANCE and 0.2 * TOLERANCE < shift <= LEAP and plan.waypoint is None:
+            return self._stay_on_goal(sight, distance, shift)  # it keeps up with a moving goal
         if not same_goal or plan.status is Status.REACHED:
             self._start_search(sight)
         if plan.waypoint is not None and shift <= LEAP:
@@ -145,11 +149,11 @@ class Navigator:
 
     def _detour(self, sight: Sight, waypoint: np.ndarray) -> Plan:
         self._ticks_left = self._ticks_to(sight, waypoint)
-        until = sight.tick + self._ticks_left
+        until = sight.tick + min(self._ticks_left, LEG)
         return Plan(Status.REACHING, until, waypoint=waypoint.tolist())
 
     def _go_on(self, sight: Sight, plan: Plan) -> Plan:
-        """Stay on a detour until it is over. A slow servo gets more time, if it gains ground."""
+        """Stay on a detour until it is over. Give it up if it gains no ground."""
         if sight.tick < plan.until:
             return plan
         waypoint = np.array(plan.waypoint)

@@ -11,7 +11,18 @@ from marl_arm.learning.memory import Memory
 from marl_arm.learning.passes import Order
 from marl_arm.learning.plan import Plan, Sight, Status
 from marl_arm.robot.arm import Arm
-from marl_arm.robot.lanes import MANY, ONE, ZERO, Lane, Vector, difference, from_lanes, length
+from marl_arm.robot.lanes import (
+    MANY,
+    ONE,
+    ZERO,
+    Lane,
+    Vector,
+    difference,
+    from_lanes,
+    length,
+    moved,
+)
+from marl_arm.robot.limits import Motion
 
 #: The rows of the table of plans.
 _TIMING, _MOTION, _GOAL, _WAYPOINT = slice(0, 3), slice(3, 7), slice(7, 10), slice(10, None)
@@ -21,7 +32,6 @@ class Observer:
     """Opens each tick for one arm, or for a batch of `arms`. It chooses no joint's action.
 
     Args:
-        step: How far a joint may turn in one tick, in radians; the team's `max_step` at most.
         lesson: The one goal to practise on, in place of the learner's own choice.
     """
 
@@ -29,12 +39,13 @@ class Observer:
         self,
         arm: Arm,
         memory: Memory,
-        step: float,
+        motion: Motion,
         arms: int | None = None,
         lesson: Vector | None = None,
     ) -> None:
         self._lesson = lesson
-        self._arm, self._memory, self._step = arm, memory, step
+        self._arm, self._memory, self._motion = arm, memory, motion
+        self._step = step = motion.step
         self._learner = learner_named(memory.settings.learner)
         self.xp = ONE if arms is None else MANY
         count = arms or 1
@@ -51,12 +62,12 @@ class Observer:
 
     def restart(self) -> None:
         """Forget the commands under way and the plans: the next posture is a fresh start."""
-        self._execution = Execution(self._arm, self._memory.settings.max_step, self._step, self.xp)
+        self._execution = Execution(self._arm, self._motion, self.xp)
         self._mode = (False, False)
         self._asked: Vector = ZERO
         self.goal: Vector = ZERO
         self.tip: Vector = ZERO
-        self._error: Vector = ZERO
+        self.error: Vector = ZERO
         self._distance: Lane = 0.0
         self._lanes = self.xp.split(self._table)
 
@@ -66,7 +77,7 @@ class Observer:
         self._tick += 1
         self.tip = tip = self._arm.tip_lanes(q, xp) if tip is None else tip
         jumped = self._execution.observe(q)
-        learn, last_error = self._mode[0], self._error
+        learn, last_error = self._mode[0], self.error
         reward = self._learner.reward(
             self._distance, length(difference(self.goal, tip), xp), self._arm.reach, xp
         )
@@ -76,7 +87,7 @@ class Observer:
         self._mode = mode
         pace, carry, thrift, steering = self._lanes[_MOTION]
         self.goal = goal if goal is not None else self._lanes[_GOAL] if explore else tip
-        self._error = error = difference(self.goal, tip)
+        self.error = error = difference(self.goal, tip)
         self._distance = length(error, xp)
         window = self._execution.window(self._drift(carry, steering), pace + steering > 0)
         self._order = Order(
@@ -86,7 +97,7 @@ class Observer:
             reward,
             pace * self._step,
             thrift,
-            error,
+            moved(ZERO, error, self._execution.gain),
             last_error,
             q,
             *window,
@@ -98,6 +109,9 @@ class Observer:
         self._execution.record(sent)
         if self._order.explore:
             self._memory.experience += len(self.plans)
+            if self._learner.learns_one_goal:
+                self._memory.lesson = list(self.xp.pick(self.goal, 0))
+                return
             postures, tips = from_lanes(self._order.q), from_lanes(self.tip)
             self._memory.road_map.remember(np.atleast_2d(postures), np.atleast_2d(tips))
 

@@ -21,8 +21,9 @@ class Order(NamedTuple):
     step: Lane
     #: One if the agents should spare joint travel, else zero.
     thrift: Lane
-    #: Goal minus tip, now and at the tick before.
+    #: Goal minus tip, scaled down if the arm needs several ticks to brake.
     error: Vector
+    #: Goal minus tip at the tick before.
     last_error: Vector
     #: Per joint: the measured position.
     q: Vector

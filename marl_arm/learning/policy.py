@@ -14,6 +14,7 @@ from typing import Any
 
 import numpy as np
 
+from marl_arm.checks import vectors
 from marl_arm.errors import MarlArmError, OutputError, PolicyError, listing
 from marl_arm.files import FilePath, check_writable, replacing
 from marl_arm.learning.learner import Knowledge
@@ -35,6 +36,8 @@ class Policy:
     experience: int
     values: Knowledge
     road_map: Knowledge
+    #: The goal that was learned, for a learner of one goal.
+    lesson: list[float] | None = None
 
     def save(self, path: FilePath, arm: Arm) -> None:
         """Write the file whole, or leave what was there."""
@@ -46,6 +49,7 @@ class Policy:
             "seed": self.settings.seed,
             "max_step": self.settings.max_step,
             "experience": self.experience,
+            "goal": self.lesson,
             "arm": _identity(arm),
         }
         arrays: dict[str, Any] = {"header": np.array(json.dumps(header))}
@@ -84,7 +88,8 @@ class Policy:
         map_shapes = {"postures": (count, len(arm.joints)), "tips": (count, 3), "seen": ()}
         values, road_map = _group(arrays, "values", shapes), _group(arrays, "road_map", map_shapes)
         learners[0].restore(values)
-        return cls(settings, int(header["experience"]), values, road_map)
+        lesson = header["goal"] and vectors("its goal", header["goal"], 3).reshape(3).tolist()
+        return cls(settings, int(header["experience"]), values, road_map, lesson)
 
 
 def settings_for(

@@ -13,6 +13,8 @@ BOUT = 4
 #: After this many bouts of pure practice, only one bout in `CYCLE` is practice.
 WARM_UP = 10
 CYCLE = 8
+#: A joint that gains no ground for this many bouts has met an obstacle, and turns back.
+BALKS = 4
 #: How far a practice goal is from the tip, as a share of reach.
 NEAREST, FURTHEST = 0.03, 0.5
 
@@ -30,6 +32,7 @@ class Practice:
         self._joints = np.column_stack([strides, *arm.working_range()]).tolist()
         self._velocities = [self._speed() * rng.choice([-1, 1]).item() for _ in arm.joints]
         self._bouts = 0
+        self._last, self._balked = [0.0] * len(arm.joints), [0] * len(arm.joints)
 
     def review(self, sight: Sight) -> Plan:
         """Plan the next bout."""
@@ -48,7 +51,10 @@ class Practice:
     def _roam(self, joint: int, q: float) -> float:
         """Bounce a joint between its limits at its own speed, which covers postures evenly."""
         (stride, low, high), velocity = self._joints[joint], self._velocities[joint]
-        if (high - q if velocity > 0 else q - low) < 0.1 * stride:
+        gained = (q - self._last[joint]) * velocity > 0.1 * stride
+        self._last[joint], self._balked[joint] = q, 0 if gained else self._balked[joint] + 1
+        if (high - q if velocity > 0 else q - low) < 0.1 * stride or self._balked[joint] > BALKS:
+            self._balked[joint] = 0
             velocity = self._velocities[joint] = math.copysign(self._speed(), -velocity)
         return min(max(q + velocity * stride, min(low, q)), max(high, q))
 

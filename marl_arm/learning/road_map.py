@@ -1,6 +1,6 @@
 """The road map: postures that the team has visited, with the tips measured there."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
@@ -22,6 +22,8 @@ class RoadMap:
         self._postures = np.empty((CAPACITY, len(arm.joints)))
         self._tips = np.empty((3, CAPACITY))
         self.seen = 0
+        #: Says whether a posture is free of collisions, where a guard checks for them.
+        self.is_free: Callable[[np.ndarray], bool] | None = None
 
     def __len__(self) -> int:
         return min(self.seen, CAPACITY)

@@ -17,6 +17,7 @@ from marl_arm.learning.seeds import Stream, generator
 from marl_arm.learning.settings import TeamSettings
 from marl_arm.robot.arm import Arm
 from marl_arm.robot.lanes import Vector, from_lanes, to_lanes
+from marl_arm.robot.limits import Motion
 
 MAX_TICKS = 100_000_000
 MAX_ARMS = 100_000
@@ -49,6 +50,11 @@ class Team:
         return self._memory.experience
 
     @property
+    def lesson(self) -> list[float] | None:
+        """The goal that a learner of one goal has been exploring toward."""
+        return self._memory.lesson
+
+    @property
     def status(self) -> str | list[str]:
         """How the last `step` stood, as on the `status` topic; for a batch, one word per arm."""
         if self._driving is None:
@@ -67,6 +73,13 @@ class Team:
     def crew(self, arms: int | None = None, lesson: Vector | None = None) -> Crew:
         """Return an observer and agents of their own, which share this team's knowledge."""
         return Crew(self.arm, self._learners, self._memory, arms, lesson)
+
+    def guarded_crew(
+        self, arm: Arm, motion: Motion, is_free: Callable[[np.ndarray], bool] | None
+    ) -> Crew:
+        """Return a crew for the same arm under a guard's narrower limits and gentler motion."""
+        self._memory.road_map.is_free = is_free
+        return Crew(arm, self._learners, self._memory, motion=motion)
 
     def learn(
         self,
@@ -87,6 +100,7 @@ class Team:
         ticks = whole_number("ticks", ticks, 0, MAX_TICKS)
         arms = whole_number("arms", arms, 1, MAX_ARMS)
         batch, lesson = arms if arms > 1 else None, _points("goal", goal, None)
+        lesson = type(self._learners[0]).lesson(self.arm, lesson or self.lesson) or lesson
         last = self._training[0] if self._training else None
         if self._training is None or not last or (last.arms, last.lesson) != (batch, lesson):
             self._training = self.crew(batch, lesson), self._starts(arms)
@@ -134,8 +148,12 @@ class Team:
 
     def save(self, path: FilePath) -> None:
         """Write a policy file, atomically."""
+        self.policy().save(path, self.arm)
+
+    def policy(self) -> Policy:
+        """Return a copy of all that the team knows."""
         values = {k: v for learner in self._learners for k, v in learner.knowledge().items()}
-        self._memory.policy(values).save(path, self.arm)
+        return self._memory.policy(values)
 
     @classmethod
     def load(

@@ -1,8 +1,10 @@
 """The arm: a chain of joints from a base link to a tip."""
 
+import copy
 import math
 import os
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -32,6 +34,8 @@ class Arm:
 
     def __init__(self, urdf: Urdf, tip: str | None = None, base: str | None = None) -> None:
         self.urdf = urdf
+        #: The file that the URDF came from, against which its meshes are found.
+        self.source: Path | None = None
         self.name = urdf.name
         self.base_link = base or urdf.root
         self.tip_link = tip or urdf.only_leaf(self.base_link)
@@ -59,15 +63,21 @@ class Arm:
         """Read a URDF or xacro file. Meshes are not needed.
 
         Args:
-            path: The file.
+            path: The file, or the name of one that ships with the package.
             tip: The link that is to reach. It may be left out if only one link could be meant.
             base: The link whose frame goals are in. It defaults to the root link.
             xacro_args: Values for the file's xacro arguments.
         """
+        source = Path(os.path.expanduser(path))
+        own = shipped(PAPER_ARM).parent / source
+        if len(source.parts) == 1 and not os.path.exists(source) and os.path.exists(own):
+            source = own
         try:
-            return cls(Urdf(read_xml(Path(os.path.expanduser(path)), xacro_args or {})), tip, base)
+            arm = cls(Urdf(read_xml(source, xacro_args or {})), tip, base)
         except RobotError as error:
             raise RobotError(f"robot {path}: {error}") from None
+        arm.source = source
+        return arm
 
     @classmethod
     def paper(cls) -> "Arm":
@@ -102,6 +112,17 @@ class Arm:
             frame = hinge.frame(frame, q, ONE)
             points.append(frame[9:])
         return np.array([*points, point_in(frame, self.tip_offset)])
+
+    def narrowed(self, margin: float) -> "Arm":
+        """Return this arm with each limit moved in by `margin`, or a tenth of its range if less."""
+        arm, inset = (
+            copy.copy(self),
+            np.minimum(margin * self.units, (self.upper - self.lower) / 10),
+        )
+        arm.lower, arm.upper = self.lower + inset, self.upper - inset
+        limits = zip(self.joints, arm.lower.tolist(), arm.upper.tolist(), strict=True)
+        arm.joints = tuple(replace(joint, lower=low, upper=high) for joint, low, high in limits)
+        return arm
 
     def working_range(self) -> tuple[np.ndarray, np.ndarray]:
         """Return the limits, cut to ±π for joints that turn."""
@@ -146,13 +167,11 @@ class Arm:
 def load_arm(robot: str | None, tip: str | None, base: str | None, xacro_args: str | None) -> Arm:
     """Load the arm that a command or a node was given, which by default is the paper's.
 
-    `robot` may name a file that ships in `urdf/`. `xacro_args` reads like `links:=20 length:=1`.
+    `xacro_args` reads like `links:=20 length:=1`.
     """
     pairs = [word.replace(":=", "=", 1).partition("=") for word in (xacro_args or "").split()]
     if not all(name and equals for name, equals, _ in pairs):
         raise InputError(f"xacro arguments must read like name:=value, not '{xacro_args}'")
-    own = shipped(PAPER_ARM)
-    path = Path(robot or own)
-    if len(path.parts) == 1 and not os.path.exists(path) and os.path.exists(own.parent / path):
-        path = own.parent / path
-    return Arm.from_urdf(path, tip, base, {name: value for name, _, value in pairs})
+    return Arm.from_urdf(
+        robot or shipped(PAPER_ARM), tip, base, {name: value for name, _, value in pairs}
+    )

@@ -1,5 +1,6 @@
 """From the URDF joints between a base and a tip to the joints that agents command."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -42,8 +43,10 @@ def build_chain(urdf: Urdf, base: str, tip: str) -> Chain:
         placement = turn.T
     if not hinges:
         raise RobotError(f"the arm cannot move: no moving joint lies from '{base}' to '{tip}'")
-    joints = tuple(map(_commanded, (urdf.joints[name] for name in drivers), hinges))
-    return Chain(joints, tuple(placement[:3, 3].tolist()))
+    joints = list(map(_commanded, (urdf.joints[name] for name in drivers), hinges))
+    for hinge in (hinge for group in hinges for hinge in group if hinge.name not in drivers):
+        joints[hinge.driver] = _fitted(joints[hinge.driver], urdf.joints[hinge.name], hinge)
+    return Chain(tuple(joints), tuple(placement[:3, 3].tolist()))
 
 
 def _driver(urdf: Urdf, joint: UrdfJoint) -> tuple[UrdfJoint, float, float]:
@@ -72,3 +75,16 @@ def _commanded(joint: UrdfJoint, hinges: list[Hinge]) -> Joint:
     lower, upper = joint.limits
     velocity, effort = joint.rating("velocity"), joint.rating("effort")
     return Joint(joint.name, joint.kind == "prismatic", lower, upper, velocity, effort, (*hinges,))
+
+
+def _fitted(joint: Joint, mimic: UrdfJoint, hinge: Hinge) -> Joint:
+    """Narrow a joint's limits, so that a joint that mimics it keeps its own too."""
+    if not hinge.multiplier:
+        return joint
+    velocity = min(joint.velocity, mimic.rating("velocity") / abs(hinge.multiplier))
+    ends = mimic.limits if mimic.element.find("limit") is not None else (0.0, 0.0)
+    low, high = sorted((end - hinge.offset) / hinge.multiplier for end in ends)
+    low, high = max(low, joint.lower), min(high, joint.upper)
+    # Exporters often leave a mimic joint's limits at zero, which says nothing.
+    low, high = (low, high) if low < high else (joint.lower, joint.upper)
+    return replace(joint, velocity=velocity, lower=low, upper=high)

@@ -7,7 +7,7 @@ import pinocchio
 
 from marl_arm.robot.arm import Arm
 from marl_arm.robot.plant import Plant
-from marl_arm.robot.rigid_body import build_model
+from marl_arm.robot.rigid_body import Coupling, build_model, has_masses
 
 LONGEST_STEP = 0.005
 #: Each motor's own inertia, as a share of the load that it drives.
@@ -26,11 +26,7 @@ class PdPlant(Plant):
         super().__init__(arm)
         self._model = build_model(arm)
         self._data = self._model.createData()
-        #: Hinge positions are coupling · q + offsets.
-        self._coupling = np.zeros((len(arm.hinges), len(arm.joints)))
-        for row, hinge in enumerate(arm.hinges):
-            self._coupling[row, hinge.driver] = hinge.multiplier
-        self._offsets = np.array([hinge.offset for hinge in arm.hinges])
+        self._coupling = Coupling(arm)
         self._top_speed = np.array([joint.velocity for joint in arm.joints])
         self._setpoint, self._target = self.q.copy(), self.q.copy()
         self._speed = np.zeros_like(self.q)
@@ -48,8 +44,8 @@ class PdPlant(Plant):
 
     def _terms(self, q: np.ndarray, velocity: np.ndarray) -> tuple[np.ndarray, ...]:
         """Return the mass matrix, the torque of motion and gravity, and that of gravity alone."""
-        model, data, coupling = self._model, self._data, self._coupling
-        position = coupling @ q + self._offsets
+        model, data, coupling = self._model, self._data, self._coupling.matrix
+        position = self._coupling.hinges(q)
         upper = np.triu(pinocchio.crba(model, data, position))
         mass = coupling.T @ (upper + np.triu(upper, 1).T) @ coupling
         bias = pinocchio.nonLinearEffects(model, data, position, coupling @ velocity) @ coupling
@@ -71,6 +67,8 @@ class PdPlant(Plant):
         stated = np.array([joint.effort for joint in arm.joints])
         ample = 2 * weight + 2 * bandwidth * load * arm.units
         self.effort_limit = np.where(np.isfinite(stated) & (stated > weight), stated, ample)
+        if not has_masses(arm):
+            self.effort_limit = np.maximum(self.effort_limit, ample)
         # A weak motor gets softer gains, so that it starts to brake in time.
         braking = (self.effort_limit - weight) / (own + self._rotors.diagonal()) / arm.units
         omega = np.clip(2 * braking, 0.1 * bandwidth, bandwidth)

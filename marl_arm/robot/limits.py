@@ -1,29 +1,56 @@
-"""The limits that every command must keep, whoever chose it."""
+"""The limits on each tick's command. The agents plan within them, and the guard enforces them."""
 
 import math
-from collections.abc import Sequence
+from typing import NamedTuple
 
 from marl_arm.robot.arm import Arm
+from marl_arm.robot.lanes import Lane, Ops, Vector
 
 
-def step_at_rate(arm: Arm, max_step: float, rate: float) -> float:
-    """Return the largest step, in radians, that keeps every joint within its velocity limit."""
-    return min(max_step, *(joint.velocity / joint.unit / rate for joint in arm.joints))
+class Motion(NamedTuple):
+    """How briskly an arm may move. A prismatic joint gets 0.2 m for each radian."""
+
+    #: How far a target may be from the measured position.
+    lead: float
+    #: How far a target may be from the one before.
+    step: float
+    #: The ticks from rest to a full step. At one, acceleration is not limited.
+    ramp: float = 1.0
+
+
+def step_at_rate(arm: Arm, rate: float, share: float = 1.0, speed: float = math.inf) -> float:
+    """Return the step that keeps each joint under `speed` and a share of its velocity limit."""
+    return min(speed, *(share * joint.velocity / joint.unit for joint in arm.joints)) / rate
 
 
 class CommandLimits:
-    """Keeps targets within the position limits, and within `max_step` of the measured posture."""
+    """Works out where each joint's next target may lie."""
 
-    def __init__(self, arm: Arm, max_step: float) -> None:
-        self._bounds = [(joint.lower, joint.upper, max_step * joint.unit) for joint in arm.joints]
+    def __init__(self, arm: Arm, motion: Motion, xp: Ops) -> None:
+        self._xp, self._ramp = xp, motion.ramp
+        self.joints = [
+            (j.lower, j.upper, motion.lead * j.unit, motion.step * j.unit) for j in arm.joints
+        ]
 
-    def apply(self, targets: Sequence[float], q: Sequence[float]) -> list[float] | None:
-        """Return the nearest allowed targets, or None if a value is not finite."""
-        if not math.isfinite(sum(targets) + sum(q)):
-            return None
-        allowed = []
-        for target, position, (lower, upper, lead) in zip(targets, q, self._bounds, strict=True):
-            target = lower if target < lower else upper if target > upper else target
-            low, high = position - lead, position + lead
-            allowed.append(low if target < low else high if target > high else target)
-        return allowed
+    def ranges(self, q: Vector, sent: Vector, before: Vector) -> list[tuple[Lane, Lane]]:
+        """Return the lowest and the highest target, given the measurement and the last two.
+
+        Where limits conflict, the later wins: position, step, lead, acceleration. So a joint that
+        is outside its position limits is led back, and never thrown back.
+        """
+        clip, ramp, ranges = self._xp.clip, self._ramp, []
+        for at, last, previous, (lower, upper, lead, step) in zip(
+            q, sent, before, self.joints, strict=True
+        ):
+            if ramp > 1:
+                # Closing a share of the room in each tick never needs more than a gentle brake.
+                lower, upper = last + (lower - last) / ramp, last + (upper - last) / ramp
+            back, on = last - step, last + step
+            low = clip(clip(lower, back, on), at - lead, at + lead)
+            high = clip(clip(upper, back, on), at - lead, at + lead)
+            if ramp > 1:
+                coast = 2 * last - previous
+                back, on = clip(coast - step / ramp, back, on), clip(coast + step / ramp, back, on)
+                low, high = clip(low, back, on), clip(high, back, on)
+            ranges.append((low, high))
+        return ranges

@@ -5,41 +5,77 @@ import pinocchio
 
 from marl_arm.errors import RobotError
 from marl_arm.robot.arm import Arm
-from marl_arm.robot.kinematics import transform_of
-from marl_arm.robot.urdf import numbers, pose
+from marl_arm.robot.kinematics import rotation, transform_of
+from marl_arm.robot.urdf import UrdfJoint, numbers, pose
 
 #: An arm with no masses is given this many kilograms for each cubic metre of reach.
 DENSITY = 10.0
 
 
+class Coupling:
+    """From the commanded joints to the model's, one per hinge, which mimic joints outnumber."""
+
+    def __init__(self, arm: Arm) -> None:
+        self.matrix = np.zeros((len(arm.hinges), len(arm.joints)))
+        for row, hinge in enumerate(arm.hinges):
+            self.matrix[row, hinge.driver] = hinge.multiplier
+        self._offsets = np.array([hinge.offset for hinge in arm.hinges])
+
+    def hinges(self, q: np.ndarray) -> np.ndarray:
+        """Return the hinges' positions."""
+        return np.asarray(self.matrix @ q + self._offsets)
+
+
 def build_model(arm: Arm) -> pinocchio.Model:
     """Return a model with one joint per hinge. Side branches ride along rigidly."""
     model = pinocchio.Model()
-    at_zero, hinge_frames = np.eye(4), {}
     for parent, hinge in enumerate(arm.hinges):
         kind = pinocchio.JointModelPZ() if hinge.prismatic else pinocchio.JointModelRZ()
-        placement = transform_of(hinge.placement)
-        at_zero = at_zero @ placement
-        joint = model.addJoint(parent, kind, pinocchio.SE3(placement), hinge.name)
-        hinge_frames[hinge.name] = joint, at_zero
-    for link, (joint, placement) in _link_placements(arm, hinge_frames).items():
+        model.addJoint(parent, kind, pinocchio.SE3(transform_of(hinge.placement)), hinge.name)
+    for link, (body, placement) in link_placements(arm, 0.5).items():
         if (inertia := _inertia(arm, link)) is not None:
-            model.appendBodyToJoint(joint, inertia, pinocchio.SE3(placement))
+            model.appendBodyToJoint(body, inertia, pinocchio.SE3(placement))
     _fill_massless(arm, model)
     return model
 
 
-def _link_placements(
-    arm: Arm, hinge_frames: dict[str, tuple[int, np.ndarray]]
-) -> dict[str, tuple[int, np.ndarray]]:
-    """Give each link the model's joint that carries it, and its transform in that joint."""
-    placed = {arm.base_link: (0, np.eye(4))}
-    frames = {0: np.eye(4), **dict(hinge_frames.values())}
-    for joint in arm.urdf.descend(arm.base_link):
-        carrier, transform = placed[joint.parent]
-        carrier = hinge_frames[joint.name][0] if joint.name in hinge_frames else carrier
-        placed[joint.child] = carrier, transform @ joint.origin
-    return {link: (j, np.linalg.solve(frames[j], t)) for link, (j, t) in placed.items()}
+def link_placements(arm: Arm, opening: float) -> dict[str, tuple[int, np.ndarray]]:
+    """Give each link the model's joint that carries it, and its transform in that joint.
+
+    Side joints that ride on the arm stand at a share `opening` of their range, and others at zero.
+    """
+    frames, bodies = [np.eye(4)], {}
+    for hinge in arm.hinges:
+        bodies[hinge.name] = len(frames)
+        frames.append(frames[-1] @ transform_of(hinge.placement))
+    fixed = arm.urdf.fixed_frames(arm.base_link)
+    placed = {link: (0, transform) for link, transform in fixed.items()}
+    for joint in arm.urdf.descend(next(iter(fixed))):
+        body, transform = placed[joint.parent]
+        transform = transform @ joint.origin
+        if body and joint.name not in bodies and joint.kind in ("revolute", "prismatic"):
+            transform = transform @ _opened(joint, opening)
+        placed[joint.child] = bodies.get(joint.name, body), transform
+    return {link: (body, np.linalg.solve(frames[body], t)) for link, (body, t) in placed.items()}
+
+
+def has_masses(arm: Arm) -> bool:
+    """Say whether the URDF gives any moving link a mass."""
+    return any(
+        body and _inertia(arm, link) is not None
+        for link, (body, _) in link_placements(arm, 0).items()
+    )
+
+
+def _opened(joint: UrdfJoint, opening: float) -> np.ndarray:
+    try:
+        (lower, upper), axis = joint.limits, joint.axis
+    except RobotError:
+        return np.eye(4)
+    position = lower + opening * (upper - lower)
+    if joint.kind == "prismatic":
+        return pose((position * axis).tolist(), [0, 0, 0])
+    return rotation(axis.tolist(), position)
 
 
 def _inertia(arm: Arm, link: str) -> pinocchio.Inertia | None:

@@ -36,15 +36,20 @@ def read_xml(path: Path, arguments: Mapping[str, object]) -> ElementTree.Element
     return root
 
 
-def _check_arguments(
-    document: minidom.Document, content: bytes, given: Mapping[str, object]
-) -> None:
-    """Refuse a mistyped argument, unless an included file might use it."""
-    known = [node.getAttribute("name") for node in document.getElementsByTagName("xacro:arg")]
-    for name in () if document.getElementsByTagName("xacro:include") else given:
-        if name not in known and f"$(arg {name})".encode() not in content:
-            hint = suggestion(name, known) if known else "it takes none"
-            raise RobotError(f"unknown argument '{name}'; {hint}")
+class _Arguments(dict[str, str]):
+    """Notes which names xacro asks for, so that a mistyped one can be refused."""
+
+    def __init__(self, given: Mapping[str, object]) -> None:
+        super().__init__({name: str(value) for name, value in given.items()})
+        self.asked: set[str] = set()
+
+    def __contains__(self, name: object) -> bool:
+        self.asked.add(str(name))
+        return super().__contains__(name)
+
+    def __getitem__(self, name: str) -> str:
+        self.asked.add(name)
+        return super().__getitem__(name)
 
 
 def _expand(content: bytes, path: Path, arguments: Mapping[str, object]) -> ElementTree.Element:
@@ -57,10 +62,12 @@ def _expand(content: bytes, path: Path, arguments: Mapping[str, object]) -> Elem
     try:
         xacro.init_stacks(str(path))
         document = minidom.parseString(content)
-        _check_arguments(document, content, arguments)
-        xacro.process_doc(document, mappings={k: str(v) for k, v in arguments.items()})
+        xacro.process_doc(document, mappings=(mappings := _Arguments(arguments)))
     except Exception as error:  # xacro evaluates the file's expressions, so anything may come
         raise RobotError(f"xacro cannot expand it: {error}") from None
     finally:
         substitutions._eval_find = installed
+    for name in sorted(arguments.keys() - mappings.asked):
+        hint = suggestion(name, sorted(mappings.asked)) if mappings.asked else "it takes none"
+        raise RobotError(f"unknown xacro argument '{name}'; {hint}")
     return ElementTree.fromstring(document.toxml())

@@ -25,11 +25,11 @@ class AgentNode(GraphNode):
             raise InputError(f"unknown joint '{joint}'; {suggestion(str(joint), names)}")
         index = names.index(joint)
         [learner] = learner_named(setup.team.learner).create(self.arm, [index], setup.team.seed)
-        if setup.policy:
-            learner.restore(setup.policy.values)
-        self._agent = agent = JointAgent(self.arm, index, learner, setup.step)
+        if setup.knowledge:
+            learner.restore(setup.knowledge.values)
+        self._agent = agent = JointAgent(self.arm, index, learner, setup.motion.step)
         self._joints = len(names)
-        self._tick, self._live = -1, False
+        self._tick, self._permit = -1, 0.0
 
         me = agent_name(index)
         self.listen(f"{me}/frame", self._on_frame)
@@ -51,7 +51,7 @@ class AgentNode(GraphNode):
             self.complain("ignoring a tick that was meant for an arm with other joints")
             return
         agent.learner.reflect()  # in case this tick has overtaken the word to reflect
-        order, self._live, frame = wire.unpack_frame(data, self._joints)
+        order, self._permit, frame = wire.unpack_frame(data, self._joints)
         self._tick = order.tick
         frame = agent.descend(order, frame)
         if agent.child is None:
@@ -81,4 +81,4 @@ class AgentNode(GraphNode):
     def _act(self, above: Decision, targets: list[float]) -> None:
         target, decision = self._agent.act(above)
         targets.append(target)
-        self._send_decision(wire.pack_decision(self._tick, self._live, decision, targets))
+        self._send_decision(wire.pack_decision(self._tick, self._permit, decision, targets))

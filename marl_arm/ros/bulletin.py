@@ -9,7 +9,6 @@ from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 from geometry_msgs.msg import PointStamped, Vector3Stamped
 from std_msgs.msg import Float64, String
 
-from marl_arm.learning.passes import Order
 from marl_arm.learning.plan import Status
 from marl_arm.robot.lanes import Vector, moved
 from marl_arm.ros.node import LATCHED, RELIABLE, GraphNode
@@ -28,7 +27,9 @@ class Bulletin:
         self._tip.header.frame_id = node.arm.base_link
         self._error.header = self._tip.header
         self._node = node
-        self._diagnostics = node.create_publisher(DiagnosticArray, "diagnostics", RELIABLE)
+        self._diagnostics = node.create_publisher(
+            DiagnosticArray, node.setup.diagnostics_topic, RELIABLE
+        )
         self._reason = ""
         self._impaired: dict[str, str] = {}
         node.every(1.0, self._repeat)
@@ -37,9 +38,11 @@ class Bulletin:
     def announce(self, status: Status, reason: str = "") -> None:
         """Publish the status and the reason for it, if they have changed."""
         if status is not self._status or reason != self._reason:
-            self._status, self._reason = status, reason
             if status is Status.FAULT:
                 self._node.get_logger().error(f"holding: {reason}")
+            elif reason and not self._node.setup.simulated:
+                self._node.complain(reason)
+            self._status, self._reason = status, reason
             self._repeat()
 
     def report_joints(self, impaired: dict[str, str]) -> None:
@@ -51,32 +54,39 @@ class Bulletin:
             self._impaired = impaired
             self._repeat()
 
-    def post(self, stamp: Time, tip: Vector, order: Order | None) -> None:
+    def post(self, stamp: Time, tip: Vector, error: Vector = (), reward: float = math.nan) -> None:
         """Publish the tip, and the error and the reward of a tick that had a goal."""
         self._tip.header.stamp = stamp
         point, vector = self._tip.point, self._error.vector
         point.x, point.y, point.z = map(float, tip)
         self._tips.publish(self._tip)
-        if order is not None:
-            vector.x, vector.y, vector.z = map(float, order.error)
+        if error:
+            vector.x, vector.y, vector.z = map(float, error)
             self._errors.publish(self._error)
-            if not math.isnan(order.reward):
-                self._reward.data = order.reward
+            if not math.isnan(reward):
+                self._reward.data = reward
                 self._rewards.publish(self._reward)
 
     def _repeat(self) -> None:
         self._statuses.publish(String(data=self._status.value))
-        level = DiagnosticStatus.WARN if self._impaired or self._reason else DiagnosticStatus.OK
-        entry = DiagnosticStatus(
-            level=DiagnosticStatus.ERROR if self._status is Status.FAULT else level,
-            name=self._node.get_fully_qualified_name(),
-            hardware_id=self._node.arm.name,
-            message=self._reason or self._status.value,
-            values=[KeyValue(key=name, value=word) for name, word in self._impaired.items()],
-        )
-        report = DiagnosticArray(status=[entry])
-        report.header.stamp = self._node.get_clock().now().to_msg()
-        self._diagnostics.publish(report)
+        self._diagnostics.publish(diagnosis(self._node, self._status, self._reason, self._impaired))
+
+
+def diagnosis(
+    node: GraphNode, status: Status | None, reason: str, joints: dict[str, str]
+) -> DiagnosticArray:
+    """Describe how a node stands."""
+    level = DiagnosticStatus.WARN if joints or reason else DiagnosticStatus.OK
+    entry = DiagnosticStatus(
+        level=DiagnosticStatus.ERROR if status is Status.FAULT else level,
+        name=node.get_fully_qualified_name(),
+        hardware_id=node.arm.name,
+        message=reason or (status.value if status else "ok"),
+        values=[KeyValue(key=name, value=word) for name, word in joints.items()],
+    )
+    report = DiagnosticArray(status=[entry])
+    report.header.stamp = node.get_clock().now().to_msg()
+    return report
 
 
 class View(NamedTuple):
@@ -98,6 +108,8 @@ class BulletinReader:
 
     def __init__(self, node: GraphNode, callback: Callable[[View], None]) -> None:
         self.status = Status.WAITING.value
+        #: The tip, with or without a goal.
+        self.tip: Vector = ()
         self._callback = callback
         self._tip: PointStamped | None = None
         self._error: Vector3Stamped | None = None
@@ -109,7 +121,7 @@ class BulletinReader:
         self.status = message.data
 
     def _on_tip(self, message: PointStamped) -> None:
-        self._tip = message
+        self._tip, self.tip = message, (message.point.x, message.point.y, message.point.z)
         self._join()
 
     def _on_error(self, message: Vector3Stamped) -> None:

@@ -37,14 +37,18 @@ def agent_name(index: int) -> str:
     return f"agent_{index + 1}"
 
 
-def sim_graph(setup: Setup, use_sim_time: bool = False) -> list[NodeSpec]:
-    """List the simulation's nodes. Launch gives each a process; `marl-arm sim` shares one."""
-    shared = setup.parameters.for_ros() | {"use_sim_time": use_sim_time}
+def graph_nodes(setup: Setup, use_sim_time: bool = False) -> list[NodeSpec]:
+    """List the nodes. Launch gives each a process, and the command line shares one."""
+    shared = setup.parameters.for_ros() | {
+        "use_sim_time": use_sim_time,
+        "simulated": setup.simulated,
+    }
     agents = [
         NodeSpec("joint_agent", agent_name(index), shared | {"joint": name})
         for index, name in enumerate(setup.arm.joint_names)
     ]
-    others = [NodeSpec(name, name, shared) for name in EXECUTABLES if name != "joint_agent"]
+    names = ["error_observer", "command_guard", "markers"] + ["arm_sim"] * setup.simulated
+    others = [NodeSpec(name, name, shared) for name in names]
     return [others[0], *agents, *others[1:]]
 
 

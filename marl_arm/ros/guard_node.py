@@ -1,47 +1,146 @@
 """The command guard: the one door through which targets reach the arm."""
 
-from array import array
+import math
+import time
 from typing import Any
 
+from diagnostic_msgs.msg import DiagnosticArray, KeyValue
 from rclpy.duration import Duration
-from sensor_msgs.msg import JointState
 from std_msgs.msg import Float64MultiArray
-from trajectory_msgs.msg import JointTrajectory, JointTrajectoryPoint
 
-from marl_arm.robot.limits import CommandLimits
+from marl_arm.learning.plan import Status
 from marl_arm.ros import wire
-from marl_arm.ros.node import COMMANDS, SENSOR, GraphNode, positions
+from marl_arm.ros.bulletin import diagnosis
+from marl_arm.ros.joint_reader import JointReader
+from marl_arm.ros.node import LATCHED, RELIABLE, GraphNode
+from marl_arm.ros.outputs import Output
+from marl_arm.safety.guard import Guard
+from marl_arm.safety.watchdog import Watchdog
+
+#: The seconds from one look at the watchdogs to the next.
+WATCH = 0.02
+#: After this many seconds without a command, the next one starts from the measured posture.
+REST = 0.5
 
 
 class GuardNode(GraphNode):
-    """Limits the agents' targets, sends them as a trajectory, and tells the observer what went."""
+    """Limits the agents' targets, sends them, and tells the observer what went.
+
+    Each tick carries a *permit*, a number that changes with every call of `enable`. After a fault
+    the guard refuses that permit for good. It reads the arm's state itself and keeps its own time,
+    so it holds the arm even if every other node has died.
+    """
 
     def __init__(self, name: str = "command_guard", **options: Any) -> None:
         super().__init__(name, **options)
-        # Twice the team's own bound, since this node's measurement may be a tick older.
-        self._limits = CommandLimits(self.arm, 2 * self.setup.team.max_step)
-        self._state: JointState | None = None
-        self._point = JointTrajectoryPoint(
-            time_from_start=Duration(seconds=self.setup.period).to_msg()
-        )
-        self._command = JointTrajectory(joint_names=self.arm.joint_names, points=[self._point])
-        self._commands = self.create_publisher(JointTrajectory, "joint_trajectory", COMMANDS)
+        setup, rules = self.setup, self.setup.rules
+        self._guard = Guard(setup.commanded_arm, setup.motion, setup.clearance)
+        self._watchdog = Watchdog(self.arm, rules.max_tracking_error)
+        self._timeout, self._watching = rules.timeout, rules.timeout < math.inf
+        self._turning = [i for i, joint in enumerate(self.arm.joints) if joint.lower == -math.inf]
+        self._permit = self._refused = 0
+        self._ticked = self._commanded = -math.inf
+        self._extras: list[float] = []
+        self._fault = self._note = ""
+        self._state, self._output = JointReader(self), Output(self)
         self._send_receipt = self.sender("sent")
+        self._notes = self.create_publisher(KeyValue, "guard_note", LATCHED)
+        self._diagnostics = self.create_publisher(
+            DiagnosticArray, setup.diagnostics_topic, RELIABLE
+        )
         self.listen("targets", self._on_targets)
-        self.create_subscription(JointState, "joint_states", self._on_state, SENSOR)
+        self.every(0.5, self._report)
+        if self._watching:
+            self.every(WATCH, self._watch)
 
-    def _on_state(self, message: JointState) -> None:
-        self._state = message
+    def on_stop(self) -> None:
+        """End with a hold, if the arm is being driven."""
+        if self._guard.sent is not None:
+            self._output.send(self._guard.sent, self._extras)
+            self._output.publisher.wait_for_all_acked(Duration(seconds=0.5))
+            time.sleep(0.05)  # a best-effort reader never acknowledges
 
     def _on_targets(self, message: Float64MultiArray) -> None:
-        live, _, targets = wire.unpack_decision(message.data)
-        q = self._state and positions(self._state, self.arm.joint_names)
-        if not q or len(targets) != len(q):
+        now, q, guard = time.monotonic(), self._state.q, self._guard
+        permit, _, targets = wire.unpack_decision(message.data)
+        if not q or len(targets) != len(q) or not math.isfinite(permit):
             return
-        sent = self._limits.apply(targets, q) if live else None
-        if sent:
-            self._point.positions = array("d", sent)
-            self._commands.publish(self._command)
-        elif not self._commands.get_subscription_count():
+        if permit and abs(permit) != self._permit:
+            self._fault = ""
+            self._release()
+        self._permit, self._ticked = int(abs(permit)), now
+        if self._watching:
+            self._watch()
+        if not math.isfinite(sum(targets)):
+            self._hold("an agent chose a target that is not finite")
+        sent: list[float] = []
+        if permit > 0 and permit != self._refused:
+            sent = self._command(targets, now)
+        elif guard.moving:
+            self._send(guard.brake(), now)
+            sent = guard.sent or []
+        elif self._output.trouble():
             return
-        self._send_receipt(wire.pack_receipt(message.data[0], sent or ()))
+        elif now - self._commanded > REST:
+            self._release()
+        self._send_receipt(wire.pack_receipt(message.data[0], sent))
+
+    def _command(self, targets: list[float], now: float) -> list[float]:
+        q = self._state.q
+        if self._guard.sent is None:
+            self._extras = self._state.extras
+        # The observer unwraps angles on its own, and may have begun a whole turn apart.
+        turns = [
+            (j, round((targets[j] - q[j]) / math.tau))
+            for j in self._turning
+            if abs(targets[j] - q[j]) > math.pi
+        ]
+        for joint, count in turns:
+            targets[joint] -= count * math.tau
+        sent = list(self._guard.command(targets, q))
+        self._send(sent, now)
+        for joint, count in turns:
+            sent[joint] += count * math.tau
+        return sent
+
+    def _send(self, command: list[float], now: float) -> None:
+        self._output.send(command, self._extras)
+        self._commanded = now
+        if self._watching:
+            self._watchdog.record(now, command)
+
+    def _release(self) -> None:
+        self._guard.release()
+        self._watchdog.reset()
+
+    def _watch(self) -> None:
+        if self._permit in (0, self._refused):
+            return
+        now, q = time.monotonic(), self._state.q
+        if reason := self._state.trouble(now, self._timeout) or self._output.rival():
+            self._hold(reason)
+        elif now - self._ticked > self._timeout:
+            self._hold("no targets have come: an agent or the observer is dead")
+        elif reason := self._watchdog.strayed(q):
+            self._hold(reason, q)
+        elif reason := self._output.trouble() or self._watchdog.frozen(self._state.heard, q):
+            self._hold(reason)
+
+    def _hold(self, reason: str, where: list[float] | None = None) -> None:
+        """Stop at the last command or, if the arm is known to be elsewhere, at `where`."""
+        if self._permit in (0, self._refused):
+            return
+        if self._guard.sent is not None:
+            self._output.send(where or self._guard.sent, self._extras)
+        self._release()
+        self._refused, self._fault = self._permit, reason
+        self._report()
+
+    def _report(self) -> None:
+        """Tell the observer of a fault or a hindrance, and tell the user too in case it is dead."""
+        obstacle = self._guard.obstacle and f"keeping {self._guard.obstacle} apart"
+        note = self._fault or self._output.trouble() or self._output.rival() or obstacle
+        if note != self._note or self._fault:
+            self._notes.publish(KeyValue(key=str(self._refused if self._fault else 0), value=note))
+        self._note = note
+        self._diagnostics.publish(diagnosis(self, Status.FAULT if self._fault else None, note, {}))

@@ -1,4 +1,4 @@
-"""Markers for RViz: the goal, the tip's trail and the error."""
+"""Markers for RViz: the goal and its handle, the tip's trail, the error and the status."""
 
 from collections import deque
 from typing import Any
@@ -8,8 +8,9 @@ from std_msgs.msg import ColorRGBA
 from visualization_msgs.msg import Marker, MarkerArray
 
 from marl_arm.learning.plan import Status
-from marl_arm.robot.lanes import Vector
+from marl_arm.robot.lanes import Vector, moved
 from marl_arm.ros.bulletin import BulletinReader, View
+from marl_arm.ros.goal_marker import GoalMarker
 from marl_arm.ros.node import RELIABLE, GraphNode
 
 RATE = 20.0
@@ -18,6 +19,8 @@ GREEN = ColorRGBA(r=0.1, g=0.8, b=0.3, a=0.6)
 GREY = ColorRGBA(r=0.7, g=0.7, b=0.7, a=0.5)
 RED = ColorRGBA(r=0.9, g=0.15, b=0.15, a=0.8)
 ORANGE = ColorRGBA(r=0.95, g=0.55, b=0.1, a=0.9)
+WHITE = ColorRGBA(r=1.0, g=1.0, b=1.0, a=1.0)
+IDLE = (Status.WAITING, Status.DISABLED, Status.FAULT)
 GOAL_COLOURS = {Status.EXPLORING.value: GREY, Status.BLOCKED.value: RED}
 
 
@@ -29,21 +32,33 @@ class MarkersNode(GraphNode):
         self._views: deque[View] = deque(maxlen=TRAIL)
         self._reader = BulletinReader(self, self._views.append)
         self._markers = self.create_publisher(MarkerArray, "markers", RELIABLE)
+        self._handle = GoalMarker(self)
         self.every(1 / RATE, self._draw)
 
     def _draw(self) -> None:
-        if len(self._views) < 2 or not self._markers.get_subscription_count():
+        status, tip = self._reader.status, self._reader.tip
+        view = self._views[-1] if self._views and status not in IDLE else None
+        if tip and status != Status.EXPLORING:
+            self._handle.follow(view.goal if view else tip)
+        if not self._markers.get_subscription_count():
             return
-        view = self._views[-1]
-        goal = self._marker("goal", Marker.SPHERE, 0.07, GOAL_COLOURS.get(view.status, GREEN))
-        goal.pose.position = _point(view.goal)
+        text = self._marker(
+            "status", Marker.TEXT_VIEW_FACING, 0.08, RED if status == Status.FAULT else WHITE
+        )
+        text.text, text.pose.position = (
+            status,
+            _point(moved(self.arm.shoulder, (0, 0, 1), 0.9 * self.arm.reach)),
+        )
+        goal = self._marker("goal", Marker.SPHERE, 0.05, GOAL_COLOURS.get(status, GREEN))
         error = self._marker("error", Marker.LINE_LIST, 0.006, RED)
-        error.points = [_point(view.tip), _point(view.goal)]
         trail = self._marker("trail", Marker.LINE_STRIP, 0.006, ORANGE)
-        trail.points = [_point(past.tip) for past in self._views]
-        if self._reader.status in (Status.WAITING, Status.DISABLED):
-            goal.action = error.action = Marker.DELETE
-        self._markers.publish(MarkerArray(markers=[goal, error, trail]))
+        if view and len(self._views) > 1:
+            goal.pose.position = _point(view.goal)
+            error.points = [_point(view.tip), _point(view.goal)]
+            trail.points = [_point(past.tip) for past in self._views]
+        else:
+            goal.action = error.action = trail.action = Marker.DELETE
+        self._markers.publish(MarkerArray(markers=[goal, error, trail, text]))
 
     def _marker(self, name: str, kind: int, size: float, colour: ColorRGBA) -> Marker:
         size *= self.arm.reach

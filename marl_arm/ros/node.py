@@ -1,18 +1,17 @@
 """What all nodes of the graph have in common."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 from rcl_interfaces.msg import ParameterDescriptor
 from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
-from sensor_msgs.msg import JointState
 from std_msgs.msg import Float64MultiArray
 
 from marl_arm.errors import InputError, suggestion
-from marl_arm.ros.parameters import Parameters
+from marl_arm.ros.parameters import Parameters, flag
 from marl_arm.ros.setup import Setup
 from marl_arm.ros.wire import Data
 
@@ -37,9 +36,10 @@ class GraphNode(Node):
             for key, description in Parameters.descriptions().items()
         }
         for key in self._parameter_overrides:
-            if key not in (*values, "joint") and not self.has_parameter(key):
+            if key not in (*values, "joint", "simulated") and not self.has_parameter(key):
                 raise InputError(f"unknown parameter '{key}'; {suggestion(key, values)}")
-        self.setup = setup or Setup.load(Parameters.read(values))
+        simulated = self.declare_fixed("simulated", False, "Whether the arm is the simulator")
+        self.setup = setup or Setup.load(Parameters.read(values), flag("simulated", simulated))
         self.arm = self.setup.arm
         self._complaints: dict[str, float] = {}
         self._steady = Clock(clock_type=ClockType.STEADY_TIME)
@@ -50,6 +50,9 @@ class GraphNode(Node):
             description=description, read_only=True, dynamic_typing=True
         )
         return self.declare_parameter(name, default, descriptor).value
+
+    def on_stop(self) -> None:
+        """Do what must be done before the process ends."""
 
     def every(self, seconds: float, callback: Callable[[], object]) -> None:
         """Call back on the steady clock, which runs whether or not simulated time does."""
@@ -77,14 +80,3 @@ class GraphNode(Node):
         if text not in self._complaints:
             self._complaints[text] = now
             self.get_logger().warning(text)
-
-
-def positions(message: JointState, names: Sequence[str]) -> list[float] | None:
-    """Pick joints out of a message by name. Return None unless all are there."""
-    have, values = message.name, message.position.tolist()
-    if len(have) != len(values):
-        return None
-    if have == names:
-        return list(values)
-    by_name = dict(zip(have, values, strict=True))
-    return [by_name[name] for name in names] if by_name.keys() >= {*names} else None

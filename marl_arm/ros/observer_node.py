@@ -4,12 +4,9 @@ import math
 import time
 from typing import Any
 
-from geometry_msgs.msg import PointStamped
-from sensor_msgs.msg import JointState
+from diagnostic_msgs.msg import KeyValue
 from std_msgs.msg import Empty, Float64MultiArray
-from std_srvs.srv import SetBool
 
-from marl_arm.errors import InputError
 from marl_arm.learning.memory import Memory
 from marl_arm.learning.observer import Observer
 from marl_arm.learning.passes import Order
@@ -18,161 +15,148 @@ from marl_arm.robot.kinematics import BASE_FRAME
 from marl_arm.ros import wire
 from marl_arm.ros.bulletin import Bulletin
 from marl_arm.ros.graph import agent_name
+from marl_arm.ros.joint_reader import JointReader
 from marl_arm.ros.knowledge import PolicySaver
-from marl_arm.ros.node import RELIABLE, SENSOR, GraphNode, positions
+from marl_arm.ros.node import LATCHED, RELIABLE, GraphNode
 from marl_arm.ros.points import PointReader
+from marl_arm.ros.tip_sensor import TipSensor
+from marl_arm.ros.wishes import Wishes
 
 #: A tick that has no answer after this many seconds is given up.
 TIMEOUT = 1.0
-#: A `measured_tip` older than this many seconds is not used.
-TIP_AGE = 0.5
-_DISABLED = "the arm is disabled; call the enable service first"
 
 
 class ObserverNode(GraphNode):
     """Runs one tick at a time: the next opens only once the guard has answered the last.
 
     Until the whole graph answers, and while there is nothing to do, ticks only probe the graph.
+    The simulator's states start the ticks. A driver's come at its own rate, so a timer does.
     """
 
     def __init__(self, name: str = "error_observer", **options: Any) -> None:
         super().__init__(name, **options)
         setup = self.setup
         memory = Memory(self.arm, setup.team)
-        if setup.policy:
-            memory.restore(setup.policy)
-        self._observer = Observer(self.arm, memory, setup.step, lesson=setup.lesson)
-        self._points = PointReader(self.arm)
+        if setup.knowledge:
+            memory.restore(setup.knowledge)
+        memory.road_map.is_free = setup.clearance.is_free if setup.clearance else None
+        self._observer = Observer(setup.commanded_arm, memory, setup.motion, lesson=setup.lesson)
         self._lockstep, self._period = setup.parameters.lockstep, setup.period
-        self._goal: list[float] | None = setup.first_goal
-        self._explore_ticks: float = setup.explore_ticks
-        self._seen_tip: tuple[float, list[float]] | None = None
-        self._enabled = True
-        #: Whether the whole graph answers, and if it once did but does not now, why not.
-        self._ready = False
-        self._trouble = ""
+        #: Whether the whole graph answers, and if it does not, why not.
+        self._ready, self._trouble = False, ""
+        self._guard_note = ""
         self._open: Order | None = None
-        self._opened = self._due = self._heard = -math.inf
-        self._stamp = self._commanded_stamp = self._early = None
+        self._live = self._early = self._worked = False
+        self._opened = self._due = -math.inf
+        self._stamp = self._commanded_stamp = None
 
+        points = PointReader(self)
+        self._wishes = Wishes(self, points, lambda: self._observer.tip)
+        self._sensor = TipSensor(self, points)
+        self._state = JointReader(self, self._on_state if setup.simulated else None)
         self._bulletin = Bulletin(self)
         self._saver = PolicySaver(self, memory)
         self._first_pass = f"{agent_name(0)}/frame"
         self._send = self.sender(self._first_pass)
         self._reflections = self.create_publisher(Empty, "reflect", RELIABLE)
         self.listen("sent", self._on_receipt)
-        self.create_subscription(JointState, "joint_states", self._on_state, SENSOR)
-        self.create_subscription(PointStamped, "goal", self._on_goal, RELIABLE)
-        self.create_subscription(PointStamped, "measured_tip", self._on_tip, SENSOR)
-        self.create_service(SetBool, "explore", self._on_explore)
-        self.create_service(SetBool, "enable", self._on_enable)
+        self.create_subscription(KeyValue, "guard_note", self._on_guard_note, LATCHED)
         self.every(0.25, self._watch)
+        if not setup.simulated:
+            self.every(self._period, self._on_timer)
         if not memory.experience and not setup.explore_ticks:
             self.complain("the team has learned nothing, so it cannot reach until it explores")
 
-    def _on_state(self, message: JointState) -> None:
-        now, stamp = time.monotonic(), message.header.stamp
-        q = positions(message, self.arm.joint_names)
-        if q is None or not math.isfinite(sum(q)):
-            self.complain("ignoring joint_states that lack a finite position for some joint")
-            return
-        self._heard = now
+    def _on_state(self, now: float) -> None:
         if self._open is not None:
-            self._early = message
-        elif self._is_due(stamp, now):
+            self._early = True
+        elif self._is_due(now):
             # Half a period of slack lets states that come at the tick rate start a tick each.
             self._due = max(self._due + self._period, now + self._period / 2)
-            self._stamp, self._opened = stamp, now
-            self._begin(q, now)
+            self._begin(now)
 
-    def _is_due(self, stamp: Any, now: float) -> bool:
+    def _is_due(self, now: float) -> bool:
         if self._lockstep:
             # A state that is still repeated after the timeout means that the command was lost.
-            return bool(stamp != self._commanded_stamp or now - self._opened > TIMEOUT)
+            return bool(self._state.stamp != self._commanded_stamp or now - self._opened > TIMEOUT)
         return now >= self._due
 
-    def _begin(self, q: list[float], now: float) -> None:
-        explore = self._ready and self._explore_ticks > 0
-        goal = self._goal if self._ready and not explore else None
-        tip = self._seen_tip[1] if self._seen_tip and now - self._seen_tip[0] < TIP_AGE else None
-        self._open = self._observer.begin(q, goal, tip, explore)
-        self._send(wire.pack_frame(self._open, explore or goal is not None, BASE_FRAME))
+    def _on_timer(self) -> None:
+        now = time.monotonic()
+        # A timer that was held up fires twice in quick succession, which would double the speed.
+        if self._open is None and self._state.q and now - self._opened > 0.7 * self._period:
+            self._begin(now)
+
+    def _begin(self, now: float) -> None:
+        wishes, q = self._wishes, self._state.q
+        self._stamp, self._opened = self._state.stamp, now
+        explore = self._ready and wishes.explore_ticks > 0
+        goal = wishes.goal if self._ready and not explore else None
+        self._live = explore or goal is not None
+        self._open = self._observer.begin(q, goal, self._sensor.tip(self._stamp, q), explore)
+        permit = wishes.permit if self._live else -wishes.permit
+        self._send(wire.pack_frame(self._open, permit, BASE_FRAME))
 
     def _on_receipt(self, message: Float64MultiArray) -> None:
-        order = self._open
+        order, observer = self._open, self._observer
         if order is None or not message.data or message.data[0] != order.tick:
             return
-        self._open = None
-        sent = wire.unpack_receipt(message.data)
+        self._open, sent = None, wire.unpack_receipt(message.data)
         if order.learn:
             self._reflections.publish(Empty())
         if sent:
-            self._observer.end(sent)
             self._commanded_stamp = self._stamp
-            self._explore_ticks -= order.explore
-            self._bulletin.announce(self._observer.plans[0].status)
-            self._bulletin.post(self._stamp, self._observer.tip, order)
-            self._bulletin.report_joints(self._observer.impaired())
+        if sent and self._live:
+            observer.end(sent)
+            self._wishes.explore_ticks -= order.explore
+            self._announce(observer.plans[0].status)
+            self._bulletin.post(self._stamp, observer.tip, observer.error, order.reward)
+            self._bulletin.report_joints(observer.impaired())
         else:
-            self._bulletin.post(self._stamp, self._observer.tip, None)
-            self._observer.restart()
-            self._stand_by()
-        early, self._early = self._early, None
-        if early is not None:
-            self._on_state(early)
+            self._bulletin.post(self._stamp, observer.tip)
+            observer.restart()
+            if not self._live and not self._obstacle():
+                self._ready, self._worked, self._trouble = True, True, ""
+            if not self._live and not sent:
+                self._announce(Status.WAITING)
+        if self._early:
+            self._early = False
+            self._on_state(time.monotonic())
 
-    def _stand_by(self) -> None:
-        if not self._has_rival():
-            self._ready, self._trouble = True, ""
-        idle = Status.WAITING if self._enabled else Status.DISABLED
-        self._bulletin.announce(Status.FAULT if self._trouble else idle, self._trouble)
+    def _on_guard_note(self, note: KeyValue) -> None:
+        self._guard_note = note.value if note.key == "0" else ""
+        if self._wishes.permit and note.key == str(self._wishes.permit):
+            self._wishes.disable(note.value)
+            self._announce(Status.FAULT)
 
     def _watch(self) -> None:
-        now, trouble = time.monotonic(), ""
-        if self._open is not None and now - self._opened > TIMEOUT:
-            self._open = self._early = None
-            trouble = "a tick got no answer: an agent or the guard is missing"
-        elif now - self._heard > TIMEOUT + self._period:
-            trouble = "joint_states has gone silent"
-        if self._has_rival():
-            self._fault(f"another graph runs in {self.get_namespace()}; give this one a namespace")
-        elif trouble and self._ready:
-            self._fault(trouble)
+        trouble = self._obstacle()
+        if self._open is not None and time.monotonic() - self._opened > TIMEOUT:
+            self._open, self._early = None, False
+            silence = "a tick got no answer: an agent or the guard is missing"
+            trouble = trouble or self._guard_note or silence
+        if not trouble:
+            return
+        self._ready, self._trouble = False, trouble
+        if self._worked and self._wishes.permit and not self.setup.simulated:
+            self._wishes.disable(trouble)
+        self._announce(Status.WAITING)
 
-    def _has_rival(self) -> bool:
-        return bool(self.count_publishers(self._first_pass) > 1)
+    def _obstacle(self) -> str:
+        """Say what keeps the graph from running, as far as this node can tell alone."""
+        if self.count_publishers(self._first_pass) > 1:
+            return f"another graph runs in {self.get_namespace()}; give this one a namespace"
+        return self._state.trouble(time.monotonic(), TIMEOUT + self._period)
 
-    def _fault(self, reason: str) -> None:
-        self._ready, self._trouble = False, reason
-        self._bulletin.announce(Status.FAULT, reason)
-
-    def _on_goal(self, message: PointStamped) -> None:
-        try:
-            if not self._enabled:
-                raise InputError(_DISABLED)
-            self._goal = self._points.read("the goal", message)
-        except InputError as error:
-            self._goal = None
-            self.complain(f"goal refused, so there is none now: {error}")
-
-    def _on_enable(self, request: SetBool.Request, response: SetBool.Response) -> SetBool.Response:
-        self._enabled = request.data
-        if not request.data:
-            self._goal, self._explore_ticks = None, 0
-        response.success, response.message = True, "enabled" if request.data else "disabled"
-        return response
-
-    def _on_tip(self, message: PointStamped) -> None:
-        try:
-            self._seen_tip = time.monotonic(), self._points.read("measured_tip", message)
-        except InputError as error:
-            self.complain(f"ignored: {error}")
-
-    def _on_explore(self, request: SetBool.Request, response: SetBool.Response) -> SetBool.Response:
-        if request.data and not self._enabled:
-            response.message = _DISABLED
-            return response
-        self._explore_ticks = math.inf if request.data else 0
-        response.success = True
-        response.message = "exploring until told to stop" if request.data else "not exploring"
-        return response
+    def _announce(self, status: Status) -> None:
+        """Publish a status, unless something weightier stands."""
+        wishes = self._wishes
+        if wishes.fault or (self._trouble and self._worked and wishes.permit):
+            self._bulletin.announce(Status.FAULT, wishes.fault or self._trouble)
+        elif status is Status.WAITING and self._ready and not wishes.permit:
+            self._bulletin.announce(Status.DISABLED, self._guard_note)
+        else:
+            hindrance = self._guard_note if status is Status.BLOCKED else ""
+            self._bulletin.announce(
+                status, self._trouble or hindrance or self._sensor.trouble(self._opened)
+            )

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from rclpy.parameter import Parameter
-from std_srvs.srv import Trigger
+from std_srvs.srv import SetBool, Trigger
 
 from marl_arm.errors import RosError
 from marl_arm.ros.graph import NodeSpec, node_class
@@ -21,13 +21,15 @@ def start_nodes(runtime: Runtime, specs: Iterable[NodeSpec], setup: Setup, names
         runtime.add(node_class(spec.executable), spec.name, **options)
 
 
-def save_policy(runtime: Runtime, node: Any) -> str:
-    """Call `save_policy` from a node of the graph, and return the file's path."""
-    client = node.create_client(Trigger, "save_policy")
+def call(runtime: Runtime, node: Any, service: str, request: Any) -> str:
+    """Call one of the graph's services, and return its message or raise it."""
+    client = node.create_client(
+        SetBool if isinstance(request, SetBool.Request) else Trigger, service
+    )
     if runtime.spin_until(client.service_is_ready, TIMEOUT):
-        call = client.call_async(Trigger.Request())
-        if runtime.spin_until(call.done, 2 * TIMEOUT):
-            if not call.result().success:
-                raise RosError(call.result().message)
-            return str(call.result().message)
-    raise RosError("nothing was saved: the save_policy service did not answer")
+        reply = client.call_async(request)
+        if runtime.spin_until(reply.done, 2 * TIMEOUT):
+            if not reply.result().success:
+                raise RosError(reply.result().message)
+            return str(reply.result().message)
+    raise RosError(f"the {service} service did not answer")

@@ -1,9 +1,13 @@
 """The graph's parameters: one list that serves ROS, the YAML file, launch and the command line."""
 
+import math
+import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, fields
 from typing import Any
+
+import numpy as np
 
 from marl_arm.checks import MAX_SEED, real_number, vectors, whole_number
 from marl_arm.errors import InputError, suggestion
@@ -70,12 +74,47 @@ def _point(name: str, value: Any) -> list[float]:
     return point
 
 
+def _words(separator: str) -> Reader:
+    """Read a list of texts, or one text that holds several."""
+
+    def read(name: str, value: Any) -> tuple[str, ...]:
+        items = re.split(separator, value.strip("[] ")) if isinstance(value, str) else value
+        if not isinstance(items, list | tuple):
+            raise InputError(f"{name} must be a list of texts, not {value!r}")
+        return tuple(word for item in items if (word := _text(name, item).strip("\"' ")))
+
+    return read
+
+
+def _box(name: str, value: Any) -> tuple[float, ...]:
+    words = _words(r"[,\s]+")(name, value) if isinstance(value, str) else value
+    box = vectors(name, words, 6).ravel() if words not in ((), []) else np.empty(0)
+    if np.any(box[:3] >= box[3:]):
+        raise InputError(f"{name} must give the lowest x, y and z, and then the highest")
+    return tuple(box.tolist())
+
+
+def _floor(name: str, value: object) -> float:
+    none = str(value).lower() in (NONE, "-inf")
+    return -math.inf if none else real_number(name, _typed(value), -1000, 1000)
+
+
+def _topic(name: str, value: object) -> object:
+    if not re.fullmatch(r"(/?[A-Za-z_]\w*(/[A-Za-z_]\w*)*)?", _text(name, value), re.ASCII):
+        raise InputError(f"{name} '{value}' is not a valid topic name")
+    return value
+
+
 def _or_auto(read: Reader) -> Reader:
     return lambda name, value: None if str(value) == AUTO else read(name, value)
 
 
 def _parameter(default: object, read: Reader, description: str) -> Any:
     return field(default=default, metadata={"read": read, "description": description})
+
+
+def _auto(lowest: float, highest: float, description: str) -> Any:
+    return _parameter(None, _or_auto(_real(lowest, highest)), description)
 
 
 @dataclass(frozen=True)
@@ -120,6 +159,43 @@ class Parameters:
         False, flag, "Advance the simulation one tick per command, as fast as it will go"
     )
 
+    state_topic: str = _parameter("/joint_states", _topic, "The driver's JointState topic")
+    command_topic: str = _parameter("", _topic, "The topic on which the driver takes commands")
+    description_topic: str = _parameter(
+        "/robot_description", _topic, "Where a driver's robot comes from, if robot is empty"
+    )
+    output: str = _parameter(
+        "trajectory",
+        _one_of("trajectory", "array", "joint_state"),
+        "The driver's commands: trajectory, array or joint_state",
+    )
+    command_order: tuple[str, ...] = _parameter(
+        (), _words(r"[,\s]+"), "The driver's joints, in the order of its commands"
+    )
+    joint_map: tuple[str, ...] = _parameter(
+        (), _words("[;,]"), "Entries of URDF_NAME DRIVER_NAME [SIGN [OFFSET]]"
+    )
+    horizon: float | None = _auto(0.5, 10, "A trajectory point's time_from_start, in ticks")
+
+    limit_margin: float | None = _auto(0, 1, "Radians kept from each position limit")
+    speed_share: float | None = _auto(0.001, 1, "Share of the URDF's velocity limits that is used")
+    max_speed: float | None = _auto(0.001, 100, "Top joint speed, in rad/s")
+    max_acceleration: float | None = _auto(0.01, 1e4, "Top joint acceleration, in rad/s^2")
+    collisions: bool | None = _parameter(
+        None, _or_auto(flag), "Keep links apart, off the floor and in the workspace"
+    )
+    floor: float | None = _parameter(
+        None, _or_auto(_floor), "The floor's height in the base frame, or none"
+    )
+    workspace: tuple[float, ...] = _parameter(
+        (), _box, "A box that links stay in: lowest x y z, then highest x y z"
+    )
+    clearance: float | None = _auto(1e-4, 1, "Metres kept between things")
+    timeout: float | None = _auto(0.01, 10, "Seconds without state or targets before a hold")
+    max_tracking_error: float | None = _auto(
+        0.01, 3, "Radians from command to reading before a hold"
+    )
+
     @classmethod
     def read(cls, values: Mapping[str, object]) -> "Parameters":
         """Check values, each given in its own type or as text."""
@@ -135,8 +211,11 @@ class Parameters:
         return {entry.name: entry.metadata["description"] for entry in fields(cls)}
 
     def for_ros(self) -> dict[str, Any]:
-        """Return the values in types that ROS parameters can hold."""
-        return {
-            name: AUTO if value is None else NONE if value == [] else value
-            for name, value in vars(self).items()
-        }
+        """Return the values in types that ROS parameters can hold. Those take no empty list."""
+        return {name: _for_ros(value) for name, value in vars(self).items()}
+
+
+def _for_ros(value: object) -> object:
+    if isinstance(value, tuple):
+        return list(value) or ""
+    return AUTO if value is None else NONE if value in ([], -math.inf) else value

@@ -69,6 +69,9 @@ class Runtime:
 
     def close(self) -> None:
         """Destroy the nodes, and leave the ROS graph."""
+        for node in self.nodes:
+            if hasattr(node, "on_stop"):
+                node.on_stop()
         self._executor.shutdown()
         for node in self.nodes:
             node.destroy_node()

@@ -1,6 +1,10 @@
-"""What the parameters stand for: the arm, the policy, and each `auto` worked out."""
+"""What the parameters stand for: the arm, the policy, the guard's rules, and each `auto`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
 
 from marl_arm.errors import InputError
 from marl_arm.learning.learner import Learner
@@ -8,12 +12,33 @@ from marl_arm.learning.learners import learner_named
 from marl_arm.learning.policy import Policy, check_policy_target, settings_for
 from marl_arm.learning.seeds import Stream, generator
 from marl_arm.learning.settings import TeamSettings
+from marl_arm.learning.team import Team
 from marl_arm.robot.arm import Arm, load_arm
-from marl_arm.robot.limits import step_at_rate
+from marl_arm.robot.limits import Motion
+from marl_arm.ros.joint_map import DriverJoint, check_order, driver_joints
 from marl_arm.ros.parameters import Parameters
+from marl_arm.safety.rules import SIMULATION, Rules
+
+if TYPE_CHECKING:
+    from marl_arm.safety.clearance import Clearance
 
 EXPLORE_SECONDS = 15.0
+#: With a driver and no policy, the team first learns for this long on the kinematic arm.
+TRAINING_TICKS = 6000
 MAX_JOINTS = 100
+
+
+def check_for_driver(parameters: Parameters) -> None:
+    """Refuse what makes no sense for a real arm, or would move it unasked."""
+    if not parameters.command_topic:
+        raise InputError("name the driver's command_topic, or choose a preset")
+    if parameters.output == "array" and not parameters.command_order:
+        raise InputError("output 'array' carries no names, so command_order must list the joints")
+    if parameters.goal or parameters.explore or parameters.lockstep:
+        raise InputError(
+            "goal, explore and lockstep are for the simulator; with a driver, call enable and "
+            "then use the goal topic or the explore service"
+        )
 
 
 @dataclass(frozen=True)
@@ -21,22 +46,79 @@ class Setup:
     """Everything that a node needs in order to start. Each process works it out alike."""
 
     parameters: Parameters
+    simulated: bool
     arm: Arm
     policy: Policy | None
     team: TeamSettings
+    driver_joints: list[DriverJoint]
 
     @classmethod
-    def load(cls, parameters: Parameters) -> "Setup":
+    def load(cls, parameters: Parameters, simulated: bool = True) -> "Setup":
         """Read the files that the parameters name, and refuse what cannot run."""
+        if simulated:
+            # One file can serve both uses, and the simulation must never reach the real arm.
+            parameters = replace(parameters, output="trajectory", joint_map=(), command_order=())
+        else:
+            check_for_driver(parameters)
+            if not parameters.robot:
+                raise InputError("name the robot's file")
         arm = load_arm(parameters.robot, parameters.tip, parameters.base, parameters.xacro_args)
         if len(arm.joints) > MAX_JOINTS:
             raise InputError(f"the arm has {len(arm.joints)} joints; the nodes take {MAX_JOINTS}")
         policy = Policy.load(parameters.policy, arm) if parameters.policy else None
         team = settings_for(policy, parameters.learner, parameters.seed, parameters.max_step)
-        learner_named(team.learner).create(arm, [0], 0)  # it may refuse the arm
-        if parameters.save_to:
-            check_policy_target(parameters.save_to, arm)
-        return cls(parameters, arm, policy, team)
+        joints = driver_joints(arm, parameters.joint_map)
+        check_order(joints, parameters.command_order)
+        setup = cls(parameters, simulated, arm, policy, team, joints)
+        setup._check()
+        return setup
+
+    def _check(self) -> None:
+        self._learner.create(self.arm, [0], 0)  # it may refuse the arm
+        if self.parameters.save_to:
+            check_policy_target(self.parameters.save_to, self.arm)
+        if self.rules.timeout < 2 * self.period:
+            raise InputError(f"timeout must be at least two ticks, which is {2 * self.period:g} s")
+        if not self.simulated and self._learner.learns_one_goal and not self.policy:
+            raise InputError(f"learner '{self.team.learner}' needs a policy from marl-arm train")
+
+    @cached_property
+    def knowledge(self) -> Policy | None:
+        """What the team starts with. A real arm never starts from nothing unless a file says so."""
+        if self.policy or self.simulated:
+            return self.policy
+        return Team(self.arm, **vars(self.team)).learn(TRAINING_TICKS).policy()
+
+    @cached_property
+    def rules(self) -> Rules:
+        """The guard's rules: those that the parameters set, and the rest by the kind of arm."""
+        given = {entry.name: getattr(self.parameters, entry.name) for entry in fields(Rules)}
+        if given["collisions"] is None and (given["workspace"] or given["floor"] is not None):
+            given["collisions"] = True
+        rules = replace(
+            SIMULATION if self.simulated else Rules(),
+            **{k: v for k, v in given.items() if v is not None},
+        )
+        if rules.workspace and not rules.collisions:
+            raise InputError("a workspace is not kept while collisions is false")
+        return rules
+
+    @cached_property
+    def clearance(self) -> "Clearance | None":
+        """The collision model, if collisions are checked."""
+        return self.rules.clearance_of(self.arm)
+
+    @cached_property
+    def commanded_arm(self) -> Arm:
+        """The arm with the guard's margin taken off its limits."""
+        return self.arm.narrowed(self.rules.limit_margin)
+
+    @cached_property
+    def motion(self) -> Motion:
+        """How briskly the arm moves. The ideal simulated arm has no velocity limits."""
+        if self.simulated and self.parameters.dynamics == "ideal" and self.rules == SIMULATION:
+            return Motion(self.team.max_step, self.team.max_step)
+        return self.rules.motion(self.arm, self.team.max_step, self.parameters.rate)
 
     @property
     def period(self) -> float:
@@ -44,40 +126,61 @@ class Setup:
         return 1 / self.parameters.rate
 
     @property
-    def step(self) -> float:
-        """The most that a joint turns in a tick. The ideal arm has no velocity limits."""
-        if self.parameters.dynamics == "ideal":
-            return self.team.max_step
-        return step_at_rate(self.arm, self.team.max_step, self.parameters.rate)
+    def horizon(self) -> float:
+        """A trajectory point's `time_from_start`, in ticks."""
+        return self.parameters.horizon or (1.0 if self.simulated else 1.5)
+
+    @property
+    def state_topic(self) -> str:
+        """Where the joints' state comes from."""
+        return "joint_states" if self.simulated else self.parameters.state_topic
+
+    @property
+    def command_topic(self) -> str:
+        """Where commands go."""
+        return "joint_trajectory" if self.simulated else self.parameters.command_topic
+
+    @property
+    def diagnostics_topic(self) -> str:
+        """Where reasons go. A simulation keeps them in its namespace."""
+        return "diagnostics" if self.simulated else "/diagnostics"
 
     @property
     def explore_ticks(self) -> int:
         """How long the team explores at the start."""
-        seconds = self.parameters.explore
-        if seconds is None and self._learner.learns_one_goal and not self.policy:
+        if self.parameters.explore is not None:
+            return round(self.parameters.explore * self.parameters.rate)
+        if self.policy or not self.simulated:
+            return 0
+        if self._learner.learns_one_goal:
             return self._learner.training_ticks
-        if seconds is None:
-            seconds = 0.0 if self.policy else EXPLORE_SECONDS
-        return round(seconds * self.parameters.rate)
+        return round(EXPLORE_SECONDS * self.parameters.rate)
 
     @property
     def lesson(self) -> list[float] | None:
         """The goal to explore toward, for a learner that learns only one."""
-        if not self._learner.learns_one_goal:
-            return None
-        return self.parameters.goal or self._learner.practice.default_goal(self.arm)
+        saved = self.policy.lesson if self.policy else None
+        return self._learner.lesson(self.arm, saved or self.parameters.goal or None)
+
+    @property
+    def first_goal(self) -> list[float] | None:
+        """Where a simulated arm goes before anyone sends a goal."""
+        return self.tour(1)[0] if self.simulated and self.parameters.goal != [] else None
+
+    def tour(self, count: int) -> list[list[float]]:
+        """Return reachable goals that the seed picks, with the `goal` parameter first if set."""
+        arm, rng = self.commanded_arm, generator(self.team.seed, Stream.TRIALS, 1)
+        postures = arm.random_postures(rng, count * (20 if self.clearance else 1))
+        if self.clearance:
+            postures = postures[
+                np.argsort([not self.clearance.is_free(q) for q in postures], kind="stable")
+            ]
+        tips = arm.tip(postures[:count])
+        goals: list[list[float]] = (
+            self.lesson + 0.2 * (tips - self.lesson) if self.lesson else tips
+        ).tolist()
+        return [self.parameters.goal or self.lesson or goals[0], *goals[1:]]
 
     @property
     def _learner(self) -> type[Learner]:
         return learner_named(self.team.learner)
-
-    def tour(self, count: int) -> list[list[float]]:
-        """Return reachable goals that the seed picks, with the `goal` parameter first if set."""
-        postures = self.arm.random_postures(generator(self.team.seed, Stream.TRIALS, 1), count)
-        goals: list[list[float]] = self.arm.tip(postures).tolist()
-        return [self.parameters.goal or self.lesson or goals[0], *goals[1:]]
-
-    @property
-    def first_goal(self) -> list[float] | None:
-        """Where the arm goes before anyone sends a goal."""
-        return None if self.parameters.goal == [] else self.tour(1)[0]

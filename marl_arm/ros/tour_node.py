@@ -4,10 +4,10 @@ from collections.abc import Callable
 from typing import Any
 
 from geometry_msgs.msg import Point, PointStamped
-from sensor_msgs.msg import JointState
 
 from marl_arm.ros.bulletin import BulletinReader, View
-from marl_arm.ros.node import RELIABLE, SENSOR, GraphNode, positions
+from marl_arm.ros.joint_reader import JointReader
+from marl_arm.ros.node import RELIABLE, GraphNode
 
 
 class TourNode(GraphNode):
@@ -18,17 +18,16 @@ class TourNode(GraphNode):
     ) -> None:
         super().__init__("tour", **options)
         self._guide = guide
-        self._states: list[JointState] = []
+        self._states: list[tuple[Any, list[float]]] = []
         self.reader = BulletinReader(self, self._on_view)
         self._goals = self.create_publisher(PointStamped, "goal", RELIABLE)
-        self.create_subscription(JointState, "joint_states", self._on_state, SENSOR)
+        self._joints = JointReader(self, self._on_state)
 
-    def _on_state(self, message: JointState) -> None:
-        self._states = [*self._states[-3:], message]
+    def _on_state(self, _: float) -> None:
+        self._states = [*self._states[-3:], (self._joints.stamp, self._joints.q)]
 
     def _on_view(self, view: View) -> None:
-        state = next((s for s in self._states if s.header.stamp == view.stamp), None)
-        q = state and positions(state, self.arm.joint_names)
+        q = next((q for stamp, q in self._states if stamp == view.stamp), self._joints.q)
         if q and (goal := self._guide(view, q)):
             self.send(goal)
 

@@ -12,16 +12,16 @@ from marl_arm.robot.lanes import Vector
 Data = array  # of doubles
 
 
-def pack_frame(order: Order, live: bool, frame: Vector) -> Data:
-    """Pack the first pass. A tick that is not `live` only checks the graph, and moves nothing."""
+def pack_frame(order: Order, permit: float, frame: Vector) -> Data:
+    """Pack the first pass. The `permit` is negative or zero in a tick that must move nothing."""
     tick, explore, learn, reward, step, thrift, error, last_error, q, start, low, high, ahead = (
         order
     )
-    head = [tick, live, *frame, explore, learn, reward, step, thrift, *error, *last_error]
+    head = [tick, permit, *frame, explore, learn, reward, step, thrift, *error, *last_error]
     return array("d", [*head, *q, *start, *low, *high, *ahead])
 
 
-def unpack_frame(data: Data, n: int) -> tuple[Order, bool, Vector]:
+def unpack_frame(data: Data, n: int) -> tuple[Order, float, Vector]:
     """Undo `pack_frame`, for an arm of `n` joints."""
     v = data.tolist()
     a, b, c, d = 25 + n, 25 + 2 * n, 25 + 3 * n, 25 + 4 * n
@@ -29,7 +29,7 @@ def unpack_frame(data: Data, n: int) -> tuple[Order, bool, Vector]:
         int(v[0]), v[14] > 0, v[15] > 0, v[16], v[17], v[18], v[19:22], v[22:25],
         v[25:a], v[a:b], v[b:c], v[c:d], v[d:],
     )  # fmt: skip
-    return order, v[1] > 0, v[2:14]
+    return order, v[1], v[2:14]
 
 
 def frame_size(n: int) -> int:
@@ -59,17 +59,17 @@ def unpack_report(data: Data) -> Report:
     return Report(v[1:4], v[4:7], v[7:10], v[11:end], (*coupled,))
 
 
-def pack_decision(tick: int, live: bool, decision: Decision, targets: Sequence[float]) -> Data:
+def pack_decision(tick: int, permit: float, decision: Decision, targets: Sequence[float]) -> Data:
     """Pack the third pass, with the targets chosen so far."""
     error, evidence = decision
-    return array("d", [tick, live, *error, len(evidence), *evidence, *targets])
+    return array("d", [tick, permit, *error, len(evidence), *evidence, *targets])
 
 
-def unpack_decision(data: Data) -> tuple[bool, Decision, list[float]]:
+def unpack_decision(data: Data) -> tuple[float, Decision, list[float]]:
     """Undo `pack_decision`."""
     v = data.tolist()
     end = 6 + int(v[5])
-    return v[1] > 0, Decision(v[2:5], v[6:end]), v[end:]
+    return v[1], Decision(v[2:5], v[6:end]), v[end:]
 
 
 def pack_receipt(tick: float, sent: Sequence[float]) -> Data:

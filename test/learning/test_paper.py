@@ -123,10 +123,10 @@ def test_the_batched_experiment_learns_what_team_learns(arm, learner, tmp_path):
 
 def test_team_learns_the_papers_goal_and_keeps_it_in_a_file(arm, tmp_path):
     goal = Epochs.default_goal(arm)
-    assert goal == pytest.approx(paper_goal(arm), abs=1e-4)
+    assert goal == pytest.approx([0.0345, 0.0675, 0], abs=1e-4)
     Team(arm, learner="paper").learn(4000, arms=16).save(tmp_path / "p.npz")
-    servos = Servos(arm, START)
-    servos.run(Team.load(tmp_path / "p.npz", arm), goal, 500)
+    servos, team = Servos(arm, arm.home), Team.load(tmp_path / "p.npz", arm)
+    servos.run(team, team.lesson, 500)
     assert servos.error(goal) * arm.reach < 0.005
     with pytest.raises(PolicyError, match="holds learner 'paper'"):
         Team.load(tmp_path / "p.npz", arm, learner="default")

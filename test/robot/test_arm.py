@@ -54,6 +54,12 @@ def test_a_mimic_joint_follows_its_leader():
     assert tied.tip([0.8, 0.3]) == pytest.approx(free.tip([0.8, 0.3, -0.2]))
 
 
+def test_a_mimic_joints_limits_narrow_its_leaders():
+    mimic = joint(limits=(-1, 1), extra='<mimic joint="j1" multiplier="-2" offset="0.2"/>')
+    [leader] = arm_of(chain(joint(), mimic)).joints
+    assert (leader.lower, leader.upper, leader.velocity) == pytest.approx((-0.4, 0.6, 5))
+
+
 def test_reach_counts_prismatic_travel():
     arm = arm_of(chain(joint(), joint("prismatic", limits=(0.1, 0.5))))
     assert arm.reach == pytest.approx(0.3 + 0.4 + math.hypot(0.2, 0.03, 0.05))

@@ -1,17 +1,15 @@
 import numpy as np
 import pinocchio
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from support.robots import MOVABLE, arm_of, chain, joint, maker_arm, maker_file
 
 from marl_arm.robot.dynamics import PdPlant
-from marl_arm.robot.limits import CommandLimits, step_at_rate
+from marl_arm.robot.limits import step_at_rate
 from marl_arm.robot.rigid_body import build_model
 
 
 def assert_follows(arm):
-    plant, step = PdPlant(arm), step_at_rate(arm, 0.1, 20) * arm.units
+    plant, step = PdPlant(arm), min(0.1, step_at_rate(arm, 20)) * arm.units
     for target in arm.random_postures(np.random.default_rng(1), 2):
         for _ in range(1000):
             plant.command(target.clip(plant.q - step, plant.q + step), 0.05)
@@ -37,6 +35,11 @@ def test_makers_arms_settle_under_gravity(name):
     assert_follows(maker_arm(name))
 
 
+def test_a_long_gantry_without_masses_settles():
+    slides = (joint("prismatic", "0 0 0", axis=axis, limits=(0, 4)) for axis in ("1 0 0", "0 1 0"))
+    assert_follows(arm_of(chain(*slides)))
+
+
 def test_the_torque_limit_bounds_the_acceleration():
     rod = '<inertial><mass value="1"/><inertia ixx="500" iyy="500" izz="500"/></inertial>'
     plant = PdPlant(arm_of(chain(joint(), link=rod)))
@@ -51,13 +54,3 @@ def test_the_mass_matrix_agrees_with_pinocchios_own_reading():
     theirs = pinocchio.buildModelFromUrdf(str(maker_file("ur5")[0]))
     masses = [np.triu(pinocchio.crba(model, model.createData(), q)) for model in (ours, theirs)]
     np.testing.assert_allclose(*masses, atol=1e-6)
-
-
-@given(st.floats(), st.floats(-2, 2))
-def test_commands_keep_their_limits(target, q):
-    allowed = CommandLimits(arm_of(chain(joint())), 0.1).apply([target], [q])
-    if np.isfinite(target):
-        assert abs(allowed[0]) <= 2
-        assert abs(allowed[0] - q) <= 0.1 + 1e-12
-    else:
-        assert allowed is None

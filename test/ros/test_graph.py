@@ -54,7 +54,12 @@ def test_it_learns_from_zero_follows_goals_and_saves(arm, layout, tmp_path):
         assert arm.tip(user.q) == pytest.approx([0, -0.12, 0], abs=0.01 * arm.reach)
         assert user.errors[-1].vector.y == pytest.approx(-0.18, abs=0.002)
         assert user.call("save_policy").success
-    assert {marker.ns for marker in user.markers[-1].markers} == {"goal", "error", "trail"}
+    assert {marker.ns for marker in user.markers[-1].markers} == {
+        "goal",
+        "error",
+        "trail",
+        "status",
+    }
     assert evaluate(Team.load(tmp_path / "p.npz", arm), 200).success(0.01) >= 0.95
 
 

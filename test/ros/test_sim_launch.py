@@ -1,6 +1,8 @@
 """The launch file under launch_testing, which `colcon test` runs."""
 
+import tempfile
 import unittest
+from pathlib import Path
 
 import pytest
 
@@ -17,13 +19,21 @@ from marl_arm import Arm
 from marl_arm.files import shipped
 
 NAMESPACE = new_namespace()
+FOLDER = tempfile.TemporaryDirectory()
+#: Launch reads a parameter as YAML unless it is told not to, and this text is not valid YAML.
+ROBOT = Path(FOLDER.name, "arm.urdf")
+ROBOT.write_text(
+    shipped("urdf/paper_arm.urdf")
+    .read_text()
+    .replace("</robot>", "<!-- note: x -->\t<gazebo>a: b: c</gazebo></robot>")
+)
 
 
 @pytest.mark.launch_test
 @launch_testing.parametrize("use_sim_time", ["false", "true"])
 def generate_test_description(use_sim_time):
     arguments = {"namespace": NAMESPACE, "use_sim_time": use_sim_time}
-    arguments |= {"rviz": "false", "rate": "50", "explore": "3"}
+    arguments |= {"rviz": "false", "rate": "50", "explore": "3", "robot": str(ROBOT)}
     path = str(shipped("launch/sim.launch.py"))
     return LaunchDescription(
         [IncludeLaunchDescription(path, launch_arguments=arguments.items()), ReadyToTest()]

@@ -18,7 +18,7 @@ from trajectory_msgs.msg import JointTrajectory
 from visualization_msgs.msg import MarkerArray
 
 from benchmarks.processes import node_command, running
-from marl_arm.ros.graph import sim_graph
+from marl_arm.ros.graph import graph_nodes
 from marl_arm.ros.node import LATCHED
 from marl_arm.ros.one_process import start_nodes
 from marl_arm.ros.parameters import Parameters
@@ -102,7 +102,7 @@ def user_of(namespace):
 def graph(layout="one process", **parameters):
     """Yield a user of a fresh simulation. `user.processes` holds each node's process, if any."""
     setup, namespace = Setup.load(Parameters.read(parameters)), new_namespace()
-    specs = sim_graph(setup)
+    specs = graph_nodes(setup)
     with user_of(namespace) as user, ExitStack() as stack:
         if layout == "one process":
             start_nodes(user.runtime, specs, setup, namespace)

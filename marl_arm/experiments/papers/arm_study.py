@@ -9,7 +9,7 @@ from marl_arm.experiments.papers.nested import TAIL, Run, Teams, paper_goal
 from marl_arm.experiments.papers.pseudoinverse import pseudoinverse_solution
 from marl_arm.experiments.parallel import Advance, Job
 from marl_arm.experiments.statistics import quartiles
-from marl_arm.learning.paper.epochs import EPOCH, START
+from marl_arm.learning.paper.epochs import EPOCH, SOLUTION, START
 from marl_arm.learning.paper.joint_action import DECAY
 from marl_arm.learning.seeds import Stream, generator
 from marl_arm.learning.team import Team
@@ -24,7 +24,7 @@ DEFAULT_LEARNER_TICKS = 300
 SEEDS_PER_JOB = 32
 
 #: Table II as printed, in degrees.
-PAPER_PSEUDOINVERSE = (0.0, 24.1, 53.7, 59.8)
+PAPER_PSEUDOINVERSE = np.degrees(SOLUTION)
 PAPER_SOLUTIONS = {
     0.05: [(-46.8, 120.8, 5.3, 10.4), (-46.9, 119.0, 25.7, -25.0), (-27.6, 93.2, 6.3, 43.9)],
     0.35: [(-13.9, 39.1, 64.7, 26.1), (-39.0, 137.3, -33.3, 27.2), (29.4, 22.6, -2.9, 120.3)],

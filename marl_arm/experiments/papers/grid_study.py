@@ -34,7 +34,7 @@ CLAIMS = {
         ("9 agents, taught", 10),
         ("9 agents, taught", 1),
     ),
-    "1 taught agent improves after 1,000 (the paper says that it stalls)": (
+    "Against the paper: 1 taught agent still improves after 1,000": (
         ("1 agent, taught", 10),
         ("1 agent, taught", 1),
     ),

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from marl_arm.learning.action_selection import defuzzify, draw
-from marl_arm.learning.paper.epochs import EPOCH, START
+from marl_arm.learning.paper.epochs import EPOCH, START, Epochs
 from marl_arm.learning.paper.joint_action import (
     MOVE,
     MOVES,
@@ -31,7 +31,7 @@ TAIL = 100
 
 def paper_goal(arm: Arm) -> np.ndarray:
     """Return the point 4 cm to the left of the starting tip."""
-    return arm.tip(START) - [0.04, 0.0, 0.0]
+    return np.array(Epochs.default_goal(arm))
 
 
 @dataclass(frozen=True)

@@ -94,6 +94,8 @@ def _prepare(folder: FilePath, report: str, data: str) -> tuple[Path, Path]:
         probe.unlink()
     except OutputError:
         raise
+    except FileExistsError:
+        raise OutputError(f"cannot write to {folder}: it is not a folder") from None
     except OSError as error:
         raise OutputError(f"cannot write to folder {folder}: {error.strerror}") from None
     return path / report, path / data

@@ -10,7 +10,7 @@ from marl_arm.robot.arm import Arm
 from marl_arm.robot.lanes import Vector
 
 EPOCH = 500
-#: Table I's start, and Table II's pseudoinverse solution, whose tip is the goal.
+#: Table I's start, and Table II's pseudoinverse solution. Other arms take their goal from that.
 START = np.radians([0.0, 20.0, 30.0, 40.0])
 SOLUTION = np.radians([0.0, 24.1, 53.7, 59.8])
 
@@ -21,44 +21,59 @@ def _from_home(arm: Arm, angles: np.ndarray) -> np.ndarray:
     return (arm.home + offsets).clip(arm.lower, arm.upper)
 
 
+class WayToStart:
+    """Drives an arm to the posture in which every epoch starts."""
+
+    def __init__(self, arm: Arm, step: float) -> None:
+        self._start, self._steps = _from_home(arm, START), step * arm.units
+        self._ticks = math.inf
+
+    def plan(self, sight: Sight, status: Status) -> Plan | None:
+        """Return the next leg, or None on arrival. A late servo gets time while it gains ground."""
+        ticks = math.ceil(np.max(np.abs(self._start - sight.planned) / self._steps) - 1e-9)
+        going = 0 < ticks < self._ticks
+        self._ticks = ticks if going else math.inf
+        return Plan(status, sight.tick + ticks, waypoint=self._start.tolist()) if going else None
+
+
 class Epochs:
     """Plans one arm's exploring. Between epochs it drives back to the start, learning nothing."""
 
     def __init__(
         self, arm: Arm, step: float, rng: np.random.Generator, goal: Vector | None = None
     ) -> None:
-        self._start, self._steps = _from_home(arm, START), step * arm.units
-        self._goal = goal or self.default_goal(arm)
-        self._returning, self._ticks = False, 0
+        self._way, self._goal = WayToStart(arm, step), goal or self.default_goal(arm)
 
     @staticmethod
     def default_goal(arm: Arm) -> list[float]:
-        """Return the goal that is learned unless the user gives one."""
+        """Return the default goal: on the paper's arm, 4 cm left of the start."""
+        if arm.name == "paper_arm" and len(arm.joints) == len(START):
+            return list((arm.tip(START) - [arm.reach / 3, 0, 0]).tolist())
         return list(arm.tip(_from_home(arm, SOLUTION)).tolist())
 
     def review(self, sight: Sight) -> Plan:
         """Start an epoch, or the way back to its start."""
-        ticks = math.ceil(np.max(np.abs(self._start - sight.planned) / self._steps) - 1e-9)
-        # A servo that lags gets more time for as long as it gains ground.
-        self._returning = ticks > 0 and (not self._returning or ticks < self._ticks)
-        self._ticks = ticks
-        if self._returning:
-            waypoint = self._start.tolist()
-            return Plan(Status.EXPLORING, sight.tick + ticks, waypoint=waypoint, goal=self._goal)
-        return Plan(Status.EXPLORING, sight.tick + EPOCH, pace=1.0, goal=self._goal)
+        epoch = Plan(Status.EXPLORING, sight.tick + EPOCH, pace=1.0)
+        return (self._way.plan(sight, Status.EXPLORING) or epoch)._replace(goal=self._goal)
 
 
 class Unguided:
-    """Leaves reaching to the agents alone: no detours, and no holding."""
+    """Goes to the start that the agents learned from, and leaves the rest to them."""
 
     def __init__(self, arm: Arm, road_map: RoadMap, step: float) -> None:
-        self._tolerance = TOLERANCE * arm.reach
+        self._tolerance, self._way = TOLERANCE * arm.reach, WayToStart(arm, step)
+        self.forget()
 
     def forget(self) -> None:
-        """There is nothing to forget."""
+        """Go by way of the start again."""
+        self._leg: Plan | None = Plan(Status.REACHING, until=0)
 
     def review(self, sight: Sight) -> Plan:
-        """Only keep the status true."""
+        """Once at the start, only keep the status true."""
+        if self._leg and sight.tick >= self._leg.until:
+            self._leg = self._way.plan(sight, Status.REACHING)
+        if self._leg:
+            return self._leg
         if math.dist(sight.goal, sight.tip) <= self._tolerance:
             return Plan(Status.REACHED, far=self._tolerance, pace=1.0)
         return Plan(Status.REACHING, near=self._tolerance, pace=1.0)

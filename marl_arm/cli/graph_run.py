@@ -1,4 +1,4 @@
-"""One run of `marl-arm sim`: starting the graph, and telling the user how it goes."""
+"""One run of `marl-arm sim` or `drive`: starting the graph, and telling the user how it goes."""
 
 import os
 import sys
@@ -6,6 +6,7 @@ import time
 from dataclasses import asdict
 
 import click
+from std_srvs.srv import SetBool, Trigger
 
 from marl_arm.cli.printing import arm_facts, arm_line, print_json, progress_display
 from marl_arm.errors import RosError
@@ -13,8 +14,8 @@ from marl_arm.experiments.tour import Tour, Visit
 from marl_arm.learning.plan import Status
 from marl_arm.robot.lanes import Vector
 from marl_arm.ros.bulletin import View
-from marl_arm.ros.graph import sim_graph
-from marl_arm.ros.one_process import save_policy, start_nodes
+from marl_arm.ros.graph import graph_nodes
+from marl_arm.ros.one_process import call, start_nodes
 from marl_arm.ros.runtime import Runtime, StopRequest
 from marl_arm.ros.setup import Setup
 from marl_arm.ros.tour_node import TourNode
@@ -25,15 +26,21 @@ DISCOVERY = 0.4
 NEWCOMER = 3.0
 
 
-class SimRun:
+class GraphRun:
     """Watches the graph through its public topics, as any user's node could."""
 
     def __init__(
-        self, setup: Setup, goals: int | None, animation: str | None, as_json: bool
+        self,
+        setup: Setup,
+        goals: int | None = None,
+        animation: str | None = None,
+        as_json: bool = False,
+        use_sim_time: bool = False,
     ) -> None:
         self._setup, self._animation, self._as_json = setup, animation, as_json
+        self._nodes = graph_nodes(setup, use_sim_time)
         arm, rate = setup.arm, setup.parameters.rate
-        self._tour = Tour(arm, setup.tour(goals), rate, setup.step) if goals else None
+        self._tour = Tour(arm, setup.tour(goals), rate, setup.motion.step) if goals else None
         self._recording = None
         if animation:
             from marl_arm.experiments.animation import Recording
@@ -55,8 +62,10 @@ class SimRun:
         rival = RosError(f"another graph runs in {namespace}; choose another --namespace")
         if runtime.spin_until(lambda: node.count_publishers("status"), DISCOVERY):
             raise rival
-        start_nodes(runtime, sim_graph(setup), setup, namespace)
-        if tour is None:
+        if not setup.simulated:
+            self._introduce_driver(namespace.rstrip("/"))
+        start_nodes(runtime, self._nodes, setup, namespace)
+        if tour is None and setup.simulated:
             self._say(f"Following {namespace.rstrip('/')}/goal until Ctrl-C")
 
         started = time.monotonic()
@@ -73,7 +82,21 @@ class SimRun:
         with self._display:
             runtime.spin_until(finished)
         if setup.parameters.save_to:
-            self._saved = save_policy(runtime, node)
+            call(runtime, node, "enable", SetBool.Request(data=False))
+            self._saved = call(runtime, node, "save_policy", Trigger.Request())
+
+    def _introduce_driver(self, namespace: str) -> None:
+        setup = self._setup
+        if not setup.policy:
+            self._say("No policy was given, so the team learns in simulation first")
+        speed = setup.motion.step * setup.parameters.rate
+        self._say(
+            f"Reading {setup.state_topic}; commanding {setup.command_topic} at {speed:.2g} rad/s"
+        )
+        self._say(
+            "The guard is no emergency stop. Nothing is sent until you run:\n"
+            f"  ros2 service call {namespace}/enable std_srvs/srv/SetBool '{{data: true}}'"
+        )
 
     def report(self) -> None:
         """Write the animation, and print the summary."""
@@ -127,7 +150,9 @@ class SimRun:
         if status == self._status:
             return
         self._status = status
-        if view is None or status == Status.EXPLORING:
+        if status == Status.EXPLORING and self._explored < self._setup.explore_ticks:
+            self._say(f"exploring for {self._setup.explore_ticks:,} ticks")
+        elif view is None or status == Status.EXPLORING:
             self._say(status)
         elif self._tour is None:
             self._say(f"{status:<9} {_point(view.goal)}  error {1000 * view.distance:.3f} mm")

@@ -1,0 +1,34 @@
+"""Closing the loop on a measured tip that is noisy, late and sometimes wrong."""
+
+from collections import deque
+from statistics import median
+
+from marl_arm.robot.arm import Arm
+from marl_arm.robot.lanes import ONE, ZERO, Vector, difference, moved
+
+#: Each measurement moves the correction this share of the way.
+BLEND = 0.4
+
+
+class TipCorrection:
+    """The model's tip, plus how far the sensor has lately seen the real one from it.
+
+    The encoders then give the quick part of the feedback and the sensor the true part, so a slow
+    sensor cannot make the arm oscillate.
+    """
+
+    def __init__(self, arm: Arm) -> None:
+        self._arm = arm
+        self._recent: deque[Vector] = deque(maxlen=3)
+        self._offset = ZERO
+
+    def add(self, q: Vector, tip: Vector) -> None:
+        """Take a measurement, with the posture in which it was made. A lone outlier is lost."""
+        self._recent.append(difference(tip, self._arm.tip_lanes(q, ONE)))
+        middle = [median(values) for values in zip(*self._recent, strict=True)]
+        blend = BLEND if len(self._recent) > 1 else 1.0
+        self._offset = moved(self._offset, difference(middle, self._offset), blend)
+
+    def tip(self, q: Vector) -> Vector:
+        """Return the corrected tip."""
+        return moved(self._arm.tip_lanes(q, ONE), self._offset, 1.0)

@@ -1,0 +1,91 @@
+"""Reading a driver's `joint_states`: by name, from any number of publishers."""
+
+import math
+import time
+from collections.abc import Callable
+
+from builtin_interfaces.msg import Time
+from sensor_msgs.msg import JointState
+
+from marl_arm.errors import listing
+from marl_arm.ros.joint_map import DriverJoint
+from marl_arm.ros.node import SENSOR, GraphNode
+
+
+class JointReader:
+    """Keeps each joint's last position and when it came. Stamps are not trusted for that.
+
+    Attributes:
+        q: The arm's posture, in the URDF's terms. It is never changed in place.
+        extras: The driver's positions of the other joints in `command_order`.
+    """
+
+    def __init__(self, node: GraphNode, on_state: Callable[[float], None] | None = None) -> None:
+        setup = node.setup
+        self._on_state, self._topic = on_state, node.resolve_topic_name(setup.state_topic)
+        arm_names = [joint.name for joint in setup.driver_joints]
+        others = [DriverJoint(n) for n in setup.parameters.command_order if n not in arm_names]
+        self._joints, self._count = [*setup.driver_joints, *others], len(arm_names)
+        self._turning = [joint.lower == -math.inf for joint in node.arm.joints] + [False] * len(
+            others
+        )
+        self._values = [math.nan] * len(self._joints)
+        self._heard = [-math.inf] * len(self._joints)
+        #: The last message's names, and where in it each of our joints stands.
+        self._names: list[str] = []
+        self._places: list[tuple[int, int, float, float, bool]] = []
+        self.q: list[float] = []
+        self.stamp = Time()
+        self.garbled = ""
+        node.create_subscription(JointState, setup.state_topic, self._on_message, SENSOR)
+
+    @property
+    def extras(self) -> list[float]:
+        return self._values[self._count :]
+
+    @property
+    def heard(self) -> float:
+        """When the oldest of the readings came."""
+        return min(self._heard)
+
+    def trouble(self, now: float, timeout: float) -> str:
+        """Say why the state cannot be used, or return an empty text."""
+        if self.garbled or (self.q and now - min(self._heard) <= timeout):
+            return self.garbled
+        heard = list(zip(self._joints, self._heard, strict=True))
+        if not self._names:
+            return f"nothing has come on {self._topic}"
+        if missing := [joint.name for joint, at in heard if at == -math.inf]:
+            names = listing(self._names)
+            return f"{self._topic} has no position for {listing(missing)}; it names {names}"
+        stale = [joint.name for joint, at in heard if now - at > timeout]
+        return f"stale state: nothing new on {self._topic} for {listing(stale)}"
+
+    def _on_message(self, message: JointState) -> None:
+        now, names, positions = time.monotonic(), message.name, message.position
+        if names != self._names:
+            self._index(names)
+        if len(positions) != len(names) or not self._places:
+            return
+        values, heard, garbled = self._values, self._heard, ""
+        for joint, place, sign, offset, turning in self._places:
+            value = sign * (positions[place] - offset)
+            if not math.isfinite(value):
+                garbled = f"{self._topic} gives {value} as the position of {names[place]}"
+                continue
+            if turning and abs(value - values[joint]) > math.pi:  # the driver wraps its angles
+                value -= math.tau * round((value - values[joint]) / math.tau)
+            values[joint], heard[joint] = value, now
+        self.garbled, self.stamp = garbled, message.header.stamp
+        if self.q or min(heard) > -math.inf:
+            self.q = values[: self._count]
+            if self._on_state:
+                self._on_state(now)
+
+    def _index(self, names: list[str]) -> None:
+        self._names, places = names, {name: place for place, name in enumerate(names)}
+        self._places = [
+            (joint, places[name], sign, offset, self._turning[joint])
+            for joint, (name, sign, offset) in enumerate(self._joints)
+            if name in places
+        ]
