@@ -6,7 +6,7 @@ The check shares nothing with the guard: Pinocchio reads the URDF itself and tes
 each mesh, at four postures in each tick of the arm's measured path.
 """
 
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import click
 import coal
@@ -66,7 +66,7 @@ def measure(name: str, ticks: int, seed: int) -> list[object]:
     path, commands = np.array(run.postures), np.array(run.commands)
     hits = sum(
         check.collides(a + (b - a) * step / SUBSTEPS)
-        for a, b in zip(path, path[1:], strict=False)
+        for a, b in pairwise(path)
         if np.abs(b - a).max() > 1e-7
         for step in range(SUBSTEPS)
     )

@@ -77,7 +77,7 @@ class GoalMarker:
 
     def _handle(self) -> InteractiveMarker:
         """A ball that moves in the view's plane, and an arrow for each axis."""
-        size, control = 0.06 * self._reach, InteractiveMarkerControl
+        size, control = 0.07 * self._reach, InteractiveMarkerControl
         colour, scale = ColorRGBA(r=1.0, g=1.0, b=1.0, a=0.35), Vector3(x=size, y=size, z=size)
         ball = Marker(type=Marker.SPHERE, color=colour, scale=scale)
         controls = [
@@ -89,6 +89,6 @@ class GoalMarker:
                 name="free", interaction_mode=control.MOVE_3D, always_visible=True, markers=[ball]
             )
         )
-        marker = InteractiveMarker(name=NAME, scale=0.14 * self._reach, controls=controls)
+        marker = InteractiveMarker(name=NAME, scale=0.22 * self._reach, controls=controls)
         marker.header.frame_id = self._base
         return marker

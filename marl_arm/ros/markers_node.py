@@ -47,7 +47,7 @@ class MarkersNode(GraphNode):
         )
         text.text, text.pose.position = (
             status,
-            _point(moved(self.arm.shoulder, (0, 0, 1), 0.9 * self.arm.reach)),
+            _point(moved(self.arm.shoulder, (0, 0, 1), 0.75 * self.arm.reach)),
         )
         goal = self._marker("goal", Marker.SPHERE, 0.05, GOAL_COLOURS.get(status, GREEN))
         error = self._marker("error", Marker.LINE_LIST, 0.006, RED)

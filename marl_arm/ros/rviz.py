@@ -22,7 +22,7 @@ def rviz_config(arm: Arm, namespace: str, description_topic: str) -> dict[str, A
     displays["Grid"] |= {"Cell Size": cell, "Plane Cell Count": 2 * math.ceil(arm.reach / cell)}
     displays["TF"]["Marker Scale"] = round(0.5 * arm.reach, 4)
     manager["Views"]["Current"] |= {
-        "Distance": round(3 * arm.reach, 4),
+        "Distance": round(2.7 * arm.reach, 4),
         "Focal Point": dict(zip("XYZ", np.round(arm.shoulder, 4).tolist(), strict=True)),
         "Focal Shape Size": round(0.02 * arm.reach, 4),
         "Near Clip Distance": max(0.001, round(0.005 * arm.reach, 4)),
