@@ -94,7 +94,9 @@ def measure(setup: Setup, one_process: bool, ticks: int) -> None:
             _collect(runtime, drivers, ticks)
             _print_row("one process" if one_process else "process per node", mode, *drivers)
         if processes:
-            agents = [p for p, s in zip(processes, specs, strict=True) if "joint" in s.parameters]
+            agents = [
+                p for p, s in zip(processes, specs, strict=True) if s.executable == "joint_agent"
+            ]
             click.echo(f"\nLargest agent process: {max(map(_peak_megabytes, agents)):.0f} MB")
 
 

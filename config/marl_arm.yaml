@@ -28,13 +28,19 @@
     bandwidth: 60.0  # natural frequency of the PD controllers in rad/s, from 1 to 1000
     lockstep: false  # true: one tick per command, as fast as the machine allows
 
+    # Several arms and machines
+    fleet: ""         # arms with the same name here, such as /lab, share all that they learn
+    nodes: []         # the nodes to start here, such as [agent_3] or [-agent_3]; empty for all
+    frame_prefix: ""  # what robot_state_publisher puts before this arm's frames
+
     # The driver. The simulator ignores these, so one file can serve both.
-    state_topic: /joint_states
+    state_topic: auto                      # the preset's, or else /joint_states
     command_topic: ""                      # required, unless a preset names it
     description_topic: /robot_description  # read if robot is empty
-    output: trajectory  # trajectory: JointTrajectory; array: Float64MultiArray; joint_state: JointState
+    output: auto        # the preset's, or else trajectory.
+                        # trajectory: JointTrajectory; array: Float64MultiArray; joint_state: JointState
     command_order: []   # the driver's names, in its order; required for array. Joints that are not
-                        # on the arm, such as a gripper, are kept where they are
+                        # on the arm, such as a gripper, are held where they were at the start
     joint_map: []       # entries "URDF_NAME DRIVER_NAME [SIGN [OFFSET]]"; driver = sign * q + offset
     horizon: auto       # a trajectory point's time_from_start in ticks; auto is 1.5 (simulator: 1)
 

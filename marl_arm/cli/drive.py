@@ -44,7 +44,7 @@ def drive(params_file: str | None, preset: str | None, namespace: str, **given: 
     The guard is no emergency stop. Keep the arm's own within reach.
     """
     from marl_arm.ros.configure import configure
-    from marl_arm.ros.graph import check_namespace
+    from marl_arm.ros.graph import check_namespace, fleet_of
     from marl_arm.ros.runtime import StopRequest, ros_runtime
 
     namespace = check_namespace(namespace)
@@ -53,6 +53,6 @@ def drive(params_file: str | None, preset: str | None, namespace: str, **given: 
     with ros_runtime() as runtime:
         from marl_arm.cli.graph_run import GraphRun
 
-        run = GraphRun(setup, use_sim_time=use_sim_time)
-        run.run(runtime, namespace, stop)
+        run = GraphRun(fleet_of(setup, namespace, 1), use_sim_time=use_sim_time)
+        run.run(runtime, stop)
     run.report()

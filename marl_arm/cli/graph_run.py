@@ -31,14 +31,16 @@ class GraphRun:
 
     def __init__(
         self,
-        setup: Setup,
+        fleet: dict[str, Setup],
         goals: int | None = None,
         animation: str | None = None,
         as_json: bool = False,
         use_sim_time: bool = False,
     ) -> None:
+        self._fleet = fleet
+        self._namespace, setup = next(iter(fleet.items()))
         self._setup, self._animation, self._as_json = setup, animation, as_json
-        self._nodes = graph_nodes(setup, use_sim_time)
+        self._nodes = {name: graph_nodes(member, use_sim_time) for name, member in fleet.items()}
         arm, rate = setup.arm, setup.parameters.rate
         self._tour = Tour(arm, setup.tour(goals), rate, setup.motion.step) if goals else None
         self._recording = None
@@ -54,19 +56,22 @@ class GraphRun:
         self._display = progress_display()
         self._bar = self._display.add_task("starting", total=None)
 
-    def run(self, runtime: Runtime, namespace: str, stop: StopRequest) -> None:
+    def run(self, runtime: Runtime, stop: StopRequest) -> None:
         """Run until the tour is over or the user stops it."""
-        setup, tour = self._setup, self._tour
+        setup, tour, namespace = self._setup, self._tour, self._namespace
+        observed_here = self._nodes[namespace][0].name == "error_observer"
         self._say(arm_line(setup.arm))
         node = runtime.add(TourNode, self._see, setup=setup, namespace=namespace)
         rival = RosError(f"another graph runs in {namespace}; choose another --namespace")
-        if runtime.spin_until(lambda: node.count_publishers("status"), DISCOVERY):
+        if observed_here and runtime.spin_until(lambda: node.count_publishers("status"), DISCOVERY):
             raise rival
         if not setup.simulated:
             self._introduce_driver(namespace.rstrip("/"))
-        start_nodes(runtime, self._nodes, setup, namespace)
+        for name, member in self._fleet.items():
+            start_nodes(runtime, self._nodes[name], member, name)
         if tour is None and setup.simulated:
-            self._say(f"Following {namespace.rstrip('/')}/goal until Ctrl-C")
+            topics = ", ".join(f"{name.rstrip('/')}/goal" for name in self._fleet)
+            self._say(f"Following {topics} until Ctrl-C")
 
         started = time.monotonic()
 

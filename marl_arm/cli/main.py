@@ -8,6 +8,7 @@ import click
 from marl_arm import __version__
 from marl_arm.cli.drive import drive
 from marl_arm.cli.evaluate import evaluate
+from marl_arm.cli.record import record
 from marl_arm.cli.reproduce import reproduce
 from marl_arm.cli.sim import sim
 from marl_arm.cli.train import train
@@ -17,7 +18,7 @@ INTERRUPTED = 130
 
 
 @click.group(
-    commands=[sim, drive, train, evaluate, reproduce],
+    commands=[sim, drive, train, evaluate, record, reproduce],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     invoke_without_command=True,
 )

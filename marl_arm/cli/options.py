@@ -50,6 +50,8 @@ def graph_options(command: Command) -> Command:
         "--namespace", default="marl_arm", show_default=True, help="The ROS namespace."
     )(command)
     for names, metavar, text in [
+        (["--nodes"], "'A B ...'", "Start only these nodes here; '-NAME' leaves one out."),
+        (["--fleet"], "NAME", "Share all that is learned with the arms that give this name."),
         (["--params-file"], "FILE", "A YAML file of parameters; options win."),
         (["--max-step"], "RAD", "Radians per tick.  [default: 0.1]"),
         (["--rate"], "HZ", "Ticks per second.  [default: 20]"),

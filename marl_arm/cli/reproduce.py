@@ -14,7 +14,7 @@ from marl_arm.cli.printing import progress_bar
 def reproduce(experiment: str, out: str, repeats: int, seed: int, jobs: int | None) -> None:
     """Rerun the two papers' experiments, and write plots, numbers and a report.
 
-    EXPERIMENT is all (the default), error-curves, table-ii, new-goals or concurrent.
+    EXPERIMENT is all (the default), error-curves, table-ii, new-goals, concurrent or arms.
     """
     from marl_arm.experiments.papers import reproduce as papers
 

@@ -11,6 +11,9 @@ from marl_arm.cli.options import check_picture, graph_options, json_option, robo
 @click.command()
 @robot_options
 @click.option("--tour", type=int, metavar="N", help="Visit N goals, print a summary and exit.")
+@click.option(
+    "--arms", default=1, show_default=True, help="Arms that learn together. A tour uses the first."
+)
 @click.option("--lockstep", is_flag=True, help="Run as fast as possible, repeatably for a seed.")
 @click.option(
     "--explore", metavar="SECONDS", help="Exploring time.  [default: 15; 0 with --policy]"
@@ -23,6 +26,7 @@ from marl_arm.cli.options import check_picture, graph_options, json_option, robo
 @json_option
 def sim(
     tour: int | None,
+    arms: int,
     animation: str | None,
     params_file: str | None,
     namespace: str,
@@ -41,7 +45,7 @@ def sim(
     from marl_arm.checks import whole_number
     from marl_arm.experiments.tour import MAX_GOALS
     from marl_arm.ros.configure import configure
-    from marl_arm.ros.graph import check_namespace, discovery_environment
+    from marl_arm.ros.graph import MAX_ARMS, check_namespace, discovery_environment, fleet_of
 
     setup, _ = configure(given, params_file, None, simulated=True)
     if tour is not None and setup.first_goal is None:
@@ -49,6 +53,7 @@ def sim(
     namespace = check_namespace(namespace)
     if tour is not None:
         whole_number("--tour", tour, 1, MAX_GOALS)
+    whole_number("--arms", arms, 1, MAX_ARMS)
     if animation:
         check_picture(animation, (".gif",), setup.parameters.save_to, setup.parameters.policy)
 
@@ -56,7 +61,7 @@ def sim(
     with ros_runtime() as runtime:
         from marl_arm.cli.graph_run import GraphRun
 
-        run = GraphRun(setup, tour, animation, as_json)
-        run.run(runtime, namespace, stop)
+        run = GraphRun(fleet_of(setup, namespace, arms), tour, animation, as_json)
+        run.run(runtime, stop)
     run.report()
     run.check_outcome()

@@ -15,7 +15,21 @@ from marl_arm.cli.printing import (
 
 @click.command()
 @robot_options
-@click.option("--ticks", type=int, help="How long to explore.  [default: 3000; paper: 100000]")
+@click.option(
+    "--ticks", type=int, help="How long each arm explores.  [default: 3000; paper: 100000]"
+)
+@click.option("--arms", default=1, show_default=True, help="How many arms explore at once.")
+@click.option(
+    "--demos",
+    metavar="PATH",
+    multiple=True,
+    callback=not_empty,
+    help="A CSV recording or a rosbag2 folder to learn from first. May be repeated.",
+)
+@click.option("--state-topic", metavar="TOPIC", help="A bag's JointState topic, if it has several.")
+@click.option(
+    "--teacher", type=int, metavar="N", help="First learn from N pseudoinverse demonstrations."
+)
 @click.option("--goal", nargs=3, type=float, metavar="X Y Z", help="Practise on this goal alone.")
 @click.option(
     "--out",
@@ -43,6 +57,10 @@ def train(
     base: str | None,
     xacro_args: str | None,
     ticks: int | None,
+    arms: int,
+    demos: tuple[str, ...],
+    state_topic: str | None,
+    teacher: int | None,
     goal: tuple[float, float, float] | None,
     out: str | None,
     plot: str | None,
@@ -59,10 +77,12 @@ def train(
     from marl_arm.checks import whole_number
     from marl_arm.experiments.curve import curve_summary, learn_with_curve
     from marl_arm.experiments.protocol import lesson_error
+    from marl_arm.experiments.pseudoinverse import pseudoinverse_teacher
     from marl_arm.files import unused_name
     from marl_arm.learning.learners import learner_named
     from marl_arm.learning.policy import check_policy_target, settings_for
-    from marl_arm.learning.team import MAX_TICKS, Team
+    from marl_arm.learning.team import MAX_ARMS, MAX_TICKS, Team
+    from marl_arm.recordings.load import load_demonstrations
     from marl_arm.robot.arm import load_arm
 
     arm = load_arm(robot, tip, base, xacro_args)
@@ -78,13 +98,28 @@ def train(
     if plot:
         check_picture(plot, PLOTS, out, policy, robot)
 
+    whole_number("--arms", arms, 1, MAX_ARMS)
+    notes: list[str] = []
+    shown = [
+        one for path in demos for one in load_demonstrations(path, arm, state_topic, notes.append)
+    ]
+    if teacher is not None:
+        lesson = learner_named(team.settings.learner).lesson(arm, goal or team.lesson)
+        shown += pseudoinverse_teacher(
+            arm, teacher, team.settings.seed, team.settings.max_step, lesson
+        )
+    for note in notes:
+        click.echo(f"marl-arm: {note}", err=True)
+    before = team.experience
+    demonstrated = team.teach(shown).experience - before if shown else 0
+
     curve = []
     try:
         with progress_bar("learning", ticks) as advance:
             if plot:
-                curve = learn_with_curve(team, ticks, progress=advance, goal=goal)
+                curve = learn_with_curve(team, ticks, arms, progress=advance, goal=goal)
             else:
-                team.learn(ticks, progress=advance, goal=goal)
+                team.learn(ticks, arms, progress=advance, goal=goal)
     except KeyboardInterrupt:
         if team.experience:
             team.save(kept := unused_name(f"{Path(out).stem}-partial", ".npz", Path(out).parent))
@@ -99,9 +134,12 @@ def train(
     points, error = curve_summary(curve), lesson_error(team)
     if as_json:
         facts = {"arm": arm_facts(arm), **vars(team.settings), "experience": team.experience}
+        facts |= {"demonstrated_ticks": demonstrated, "notes": notes}
         print_json(facts | {"policy": out, "plot": plot, "curve": points, "own_goal_error": error})
         return
     click.echo(f"{arm_line(arm)}; {team.experience:,} ticks of experience")
+    if shown:
+        click.echo(f"{demonstrated:,} of them come from {len(shown):,} demonstrations")
     if points:
         print_score(points[-1])
     print_lesson(team.lesson, error)

@@ -72,6 +72,12 @@ class JointAgent:
         target = xp.clip(start + move, order.low[index], order.high[index])
         return target, Decision(moved(error, self._motion, start - target), evidence)
 
+    def imitate(self, move: Lane) -> None:
+        """In place of `act`: take a teacher's move as this agent's own."""
+        frame, error = self._perception.frames[0], self.order.error
+        state = State(self._q, frame, self._motion, error, error, self._full_step)
+        self.learner.imitate(state, move, self._xp)
+
     def _account(self, motion: Vector, caused: Vector) -> tuple[Vector, Vector]:
         """Add this joint's measured move to the tip motion explained, and work out its share."""
         order = self.order

@@ -6,10 +6,21 @@ from marl_arm.learning.agent import JointAgent
 from marl_arm.learning.learner import Learner
 from marl_arm.learning.memory import Memory
 from marl_arm.learning.observer import Observer
+from marl_arm.learning.passes import Order, Report
 from marl_arm.robot.arm import Arm
 from marl_arm.robot.kinematics import BASE_FRAME
 from marl_arm.robot.lanes import Vector
 from marl_arm.robot.limits import Motion
+
+
+def resolve(agents: Sequence[JointAgent], order: Order) -> Report:
+    """Run the two passes that give each agent its state, and return the root's report."""
+    frame, report = BASE_FRAME, None
+    for agent in agents:
+        frame = agent.descend(order, frame)
+    for agent in agents[:0:-1]:
+        report = agent.ascend(report)
+    return agents[0].ascend(report)
 
 
 class Crew:
@@ -37,12 +48,7 @@ class Crew:
     def tick(self, q: Vector, goal: Vector | None, tip: Vector | None, explore: bool) -> Vector:
         """Run the three passes, and return the joints' targets."""
         agents, order = self._agents, self.observer.begin(q, goal, tip, explore)
-        frame, report, targets = BASE_FRAME, None, []
-        for agent in agents:
-            frame = agent.descend(order, frame)
-        for agent in agents[:0:-1]:
-            report = agent.ascend(report)
-        decision = agents[0].open_decision(agents[0].ascend(report))
+        decision, targets = agents[0].open_decision(resolve(agents, order)), []
         for agent in agents:
             target, decision = agent.act(decision)
             targets.append(target)

@@ -39,7 +39,7 @@ class DefaultLearner(Learner):
         self, values: FittedValues, updates: bool, arm: Arm, joint: int, seed: int
     ) -> None:
         self.values = values
-        self._updates = updates
+        self._updates, self._first = updates, joint == 0
         self._samples: list[Vector] = []
         self._reach = arm.reach
         #: A slide always has a good lever.
@@ -93,7 +93,7 @@ class DefaultLearner(Learner):
             self.values.add(sample[:SIZE], sample[-1])
 
     def knowledge(self) -> Knowledge:
-        return self.values.arrays()
+        return self.values.arrays() if self._first else {}
 
     def restore(self, knowledge: Mapping[str, np.ndarray]) -> None:
         self.values.restore(knowledge)

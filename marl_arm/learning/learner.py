@@ -8,13 +8,12 @@ from typing import Any, ClassVar
 import numpy as np
 
 from marl_arm.errors import InputError
+from marl_arm.learning.ledger import Knowledge
 from marl_arm.learning.navigator import Navigator
 from marl_arm.learning.perception import State
 from marl_arm.learning.practice import Practice
 from marl_arm.robot.arm import Arm
 from marl_arm.robot.lanes import Lane, Ops, Vector
-
-Knowledge = dict[str, np.ndarray]
 
 
 class Learner(ABC):
@@ -23,6 +22,8 @@ class Learner(ABC):
     #: What plans an arm's way to a goal, and its exploring.
     navigator: ClassVar[Any] = Navigator
     practice: ClassVar[Any] = Practice
+    #: The largest move that it makes, in radians, where that is less than the team's step.
+    largest_move: ClassVar[float] = math.inf
     #: How long `marl-arm train` explores unless it is told.
     training_ticks: ClassVar[int] = 3000
     #: Whether it needs all of `training_ticks` for the one goal that `practice` is given.
@@ -62,13 +63,16 @@ class Learner(ABC):
     def learn(self, evidence: Vector, reward: Lane) -> None:
         """Learn from the sum of all shares and the reward. Either is NaN if the tick is void."""
 
+    def imitate(self, state: State, move: Lane, xp: Ops) -> None:  # noqa: B027
+        """Take a teacher's move as though it had been chosen, if `credit` needs to know that."""
+
     def reflect(self) -> None:  # noqa: B027
         """Do slow work that `learn` put off. It is called once the tick's command has gone."""
 
     @abstractmethod
     def knowledge(self) -> Knowledge:
-        """Return what was learned. Values that joints share go under the same name."""
+        """Return sums of what it has learned itself. Only the first joint gives shared values."""
 
     @abstractmethod
     def restore(self, knowledge: Mapping[str, np.ndarray]) -> None:
-        """Take back what `knowledge` returned. Names and shapes have been checked."""
+        """Take the sum of all that others have learned, in place of the last such sum."""

@@ -1,6 +1,8 @@
 """What the observer keeps from one run to the next."""
 
-from marl_arm.learning.learner import Knowledge
+import numpy as np
+
+from marl_arm.learning.ledger import EXPERIENCE, Entry, Knowledge, Ledger
 from marl_arm.learning.policy import Policy
 from marl_arm.learning.road_map import RoadMap
 from marl_arm.learning.seeds import Stream, generator
@@ -9,22 +11,39 @@ from marl_arm.robot.arm import Arm
 
 
 class Memory:
-    """The team's part of a policy. The agents keep the rest."""
+    """The road map, and the ledger of what earlier runs and other arms have learned."""
 
     def __init__(self, arm: Arm, settings: TeamSettings) -> None:
         self.settings = settings
-        self.road_map = RoadMap(arm, generator(settings.seed, Stream.ROAD_MAP))
-        #: Every tick of every arm that was spent exploring.
-        self.experience = 0
+        self.road_map = RoadMap(arm)
+        self.ledger = Ledger()
+        #: The ticks that were explored or demonstrated here, and are not yet in the ledger.
+        self.fresh_ticks = 0
         self.lesson: list[float] | None = None
-        self.rng = generator(settings.seed, Stream.PRACTICE, self.experience)
+        self.rng = generator(settings.seed, Stream.PRACTICE, 0)
+
+    @property
+    def experience(self) -> int:
+        """Every tick of every arm, explored or demonstrated."""
+        entered = sum(entry.sums.get(EXPERIENCE, 0) for entry in self.ledger.values())
+        return self.fresh_ticks + int(entered)
 
     def restore(self, policy: Policy) -> None:
         """Carry on from a policy. Further exploring does not retrace what it has seen."""
         self.road_map.restore(policy.road_map)
-        self.experience, self.lesson = policy.experience, policy.lesson
+        self.ledger.merge(policy.ledger)
+        self.lesson = policy.lesson
         self.rng = generator(self.settings.seed, Stream.PRACTICE, self.experience)
 
-    def policy(self, values: Knowledge) -> Policy:
-        """Join the agents' values to what is kept here."""
-        return Policy(self.settings, self.experience, values, self.road_map.arrays(), self.lesson)
+    def enter_experience(self, origin: str) -> None:
+        """Move the fresh ticks into an origin's entry."""
+        if self.fresh_ticks:
+            ticks = self.fresh_ticks + self.ledger.get(origin, Entry(0, {})).version
+            self.ledger[origin], self.fresh_ticks = Entry(ticks, {EXPERIENCE: np.array(ticks)}), 0
+
+    def policy(self, fresh_sums: Knowledge | None = None) -> Policy:
+        """Return all that is known, with the sums of the fresh ticks."""
+        ledger = Ledger(self.ledger)
+        if self.fresh_ticks:
+            ledger.close((fresh_sums or {}) | {EXPERIENCE: np.array(self.fresh_ticks)})
+        return Policy(self.settings, ledger, self.road_map.arrays(), self.lesson)

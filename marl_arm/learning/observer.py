@@ -58,6 +58,7 @@ class Observer:
         self._table = np.zeros((_WAYPOINT.start + len(arm.joints), count))
         self._still = [0.0] * len(arm.joints)
         self._tick = 0
+        self.tip: Vector = ZERO
         self.restart()
 
     def restart(self) -> None:
@@ -66,7 +67,6 @@ class Observer:
         self._mode = (False, False)
         self._asked: Vector = ZERO
         self.goal: Vector = ZERO
-        self.tip: Vector = ZERO
         self.error: Vector = ZERO
         self._distance: Lane = 0.0
         self._lanes = self.xp.split(self._table)
@@ -108,7 +108,7 @@ class Observer:
         """Close the tick with the targets that really went to the arm."""
         self._execution.record(sent)
         if self._order.explore:
-            self._memory.experience += len(self.plans)
+            self._memory.fresh_ticks += len(self.plans)
             if self._learner.learns_one_goal:
                 self._memory.lesson = list(self.xp.pick(self.goal, 0))
                 return
@@ -165,7 +165,7 @@ class Observer:
             self._practices[arm] = self._learner.practice(
                 self._arm, self._step, self._memory.rng, self._lesson
             )
-        return self._practices[arm].review(sight)
+        return self._practices[arm].review(sight, self._memory.experience)
 
     def _adopt(self, arm: int, plan: Plan) -> None:
         self.plans[arm] = plan

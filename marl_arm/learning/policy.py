@@ -17,8 +17,9 @@ import numpy as np
 from marl_arm.checks import vectors
 from marl_arm.errors import MarlArmError, OutputError, PolicyError, listing
 from marl_arm.files import FilePath, check_writable, replacing
-from marl_arm.learning.learner import Knowledge
-from marl_arm.learning.learners import learner_named
+from marl_arm.learning.learners import learner_named, value_shapes
+from marl_arm.learning.ledger import Knowledge, Ledger
+from marl_arm.learning.road_map import RoadMap
 from marl_arm.learning.settings import TeamSettings
 from marl_arm.robot.arm import Arm
 
@@ -33,8 +34,7 @@ class Policy:
     """A team's knowledge, apart from any process."""
 
     settings: TeamSettings
-    experience: int
-    values: Knowledge
+    ledger: Ledger
     road_map: Knowledge
     #: The goal that was learned, for a learner of one goal.
     lesson: list[float] | None = None
@@ -48,13 +48,11 @@ class Policy:
             "learner": self.settings.learner,
             "seed": self.settings.seed,
             "max_step": self.settings.max_step,
-            "experience": self.experience,
             "goal": self.lesson,
-            "arm": _identity(arm),
+            "arm": arm_identity(arm),
         }
         arrays: dict[str, Any] = {"header": np.array(json.dumps(header))}
-        arrays |= {f"values/{name}": array for name, array in self.values.items()}
-        arrays |= {f"road_map/{name}": array for name, array in self.road_map.items()}
+        arrays |= self.ledger.arrays() | self.road_map
         with replacing(path) as scratch, scratch.open("wb") as file:
             np.savez_compressed(file, **arrays)
 
@@ -80,16 +78,13 @@ class Policy:
                 f"it has format version {header['version']}, and this release reads version "
                 f"{VERSION}; upgrade marl_arm"
             )
-        _check_same_arm(header["arm"], _identity(arm))
+        check_same_arm(header["arm"], arm_identity(arm))
         settings = TeamSettings(header["learner"], header["seed"], header["max_step"])
-        learners = learner_named(settings.learner).create(arm, range(len(arm.joints)), 0)
-        shapes = {k: v.shape for learner in learners for k, v in learner.knowledge().items()}
-        count = len(arrays["road_map/tips"])
-        map_shapes = {"postures": (count, len(arm.joints)), "tips": (count, 3), "seen": ()}
-        values, road_map = _group(arrays, "values", shapes), _group(arrays, "road_map", map_shapes)
-        learners[0].restore(values)
+        ledger = Ledger.from_arrays(arrays, value_shapes(settings.learner, arm))
+        learner_named(settings.learner).create(arm, [0], 0)[0].restore(ledger.total())
+        (road_map := RoadMap(arm)).restore(arrays)
         lesson = header["goal"] and vectors("its goal", header["goal"], 3).reshape(3).tolist()
-        return cls(settings, int(header["experience"]), values, road_map, lesson)
+        return cls(settings, ledger, road_map.arrays(), lesson)
 
 
 def settings_for(
@@ -130,15 +125,7 @@ def _read(path: Path) -> Knowledge:
         return dict(arrays)
 
 
-def _group(arrays: Knowledge, group: str, shapes: Mapping[str, tuple[int, ...]]) -> Knowledge:
-    found = {name: arrays[f"{group}/{name}"] for name in shapes}
-    for name, array in found.items():
-        if array.shape != shapes[name] or not np.isfinite(array).all():
-            raise ValueError(f"{group}/{name} is not a finite array of shape {shapes[name]}")
-    return found
-
-
-def _identity(arm: Arm) -> dict[str, Any]:
+def arm_identity(arm: Arm) -> dict[str, Any]:
     """Describe an arm by what the learned values depend on, in terms free of frame conventions."""
     # Two unrelated postures pin down every axis that moves the tip.
     probes = np.sin(np.outer([1.0, 2.0], 1.0 + np.arange(len(arm.joints)))) * arm.units
@@ -152,7 +139,8 @@ def _identity(arm: Arm) -> dict[str, Any]:
     }
 
 
-def _check_same_arm(saved: Mapping[str, Any], given: Mapping[str, Any]) -> None:
+def check_same_arm(saved: Mapping[str, Any], given: Mapping[str, Any]) -> None:
+    """Refuse the identity of another arm, and say how it differs."""
     if saved["joints"] != given["joints"]:
         why = f"its joints are {listing(saved['joints'])}, not {listing(given['joints'])}"
     elif np.allclose(saved["tips"], given["tips"], rtol=0, atol=1e-5 * given["reach"]):

@@ -10,8 +10,8 @@ from marl_arm.robot.lanes import Vector, moved
 
 #: The ticks in one bout of practice or of roaming.
 BOUT = 4
-#: After this many bouts of pure practice, only one bout in `CYCLE` is practice.
-WARM_UP = 10
+#: Once the team has this many ticks of experience, only one bout in `CYCLE` is practice.
+WARM_UP = 24
 CYCLE = 8
 #: A joint that gains no ground for this many bouts has met an obstacle, and turns back.
 BALKS = 4
@@ -34,11 +34,11 @@ class Practice:
         self._bouts = 0
         self._last, self._balked = [0.0] * len(arm.joints), [0] * len(arm.joints)
 
-    def review(self, sight: Sight) -> Plan:
-        """Plan the next bout."""
+    def review(self, sight: Sight, experience: int) -> Plan:
+        """Plan the next bout, given the ticks that all arms and teachers have put in so far."""
         self._bouts += 1
         until, goal = sight.tick + BOUT, self._goal or self._goal_near(sight)
-        if self._bouts <= WARM_UP or self._bouts % CYCLE == 0:
+        if experience < WARM_UP or self._bouts % CYCLE == 0:
             return Plan(Status.EXPLORING, until, pace=1.0, goal=goal)
         waypoint = list(map(self._roam, range(len(sight.planned)), sight.planned))
         return Plan(Status.EXPLORING, until, waypoint=waypoint, goal=goal)

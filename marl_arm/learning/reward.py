@@ -2,6 +2,9 @@
 
 from marl_arm.robot.lanes import Lane, Ops
 
+#: Dist_min, as a share of reach.
+NEAR = 0.25
+
 
 def squared_distance_drop(before: Lane, after: Lane) -> Lane:
     """Return half the drop in squared distance to the goal, in m²."""
@@ -14,4 +17,4 @@ def three_cases(before: Lane, after: Lane, reach: float, xp: Ops) -> Lane:
     On the paper's 12 cm arm, near means Dist_min = 3 cm and c is 1 per cm. Both scale with reach.
     """
     near = xp.where(after <= before, xp.exp(-12 * after / reach), -1.0)
-    return xp.where(after <= reach / 4, near, -2.0)
+    return xp.where(after <= NEAR * reach, near, -2.0)

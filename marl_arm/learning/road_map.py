@@ -1,6 +1,8 @@
 """The road map: postures that the team has visited, with the tips measured there."""
 
-from collections.abc import Callable, Mapping, Sequence
+import hashlib
+import heapq
+from collections.abc import Callable, Collection, Mapping, Sequence
 
 import numpy as np
 
@@ -10,31 +12,47 @@ CAPACITY = 8192
 
 
 class RoadMap:
-    """A bounded memory. Once full, it keeps an even sample of all that it was shown."""
+    """A bounded set of postures.
 
-    def __init__(self, arm: Arm, rng: np.random.Generator) -> None:
+    Once full, it keeps those with the lowest hashes. That is an even sample of all that it was
+    shown, and the same on every arm that was shown the same postures in any order.
+    """
+
+    def __init__(self, arm: Arm) -> None:
         self._arm = arm
-        self._rng = rng
         self._turns = np.array([_repeats(arm, index) for index in range(len(arm.joints))])
         slides = np.array([joint.prismatic for joint in arm.joints])
         longest = arm.levers[~slides].max(initial=0) or 1.0
         self._leverage = np.where(slides, arm.levers > 0, arm.levers / longest)
         self._postures = np.empty((CAPACITY, len(arm.joints)))
         self._tips = np.empty((3, CAPACITY))
-        self.seen = 0
+        self._slots: dict[int, int] = {}
+        self._highest_first: list[int] = []
+        #: Equal for two maps that hold the same postures.
+        self.digest = 0
         #: Says whether a posture is free of collisions, where a guard checks for them.
         self.is_free: Callable[[np.ndarray], bool] | None = None
 
     def __len__(self) -> int:
-        return min(self.seen, CAPACITY)
+        return len(self._slots)
 
     def remember(self, postures: np.ndarray, tips: np.ndarray) -> None:
         """Add postures of shape (count, joints), with their tips."""
         for posture, tip in zip(postures, tips, strict=True):
-            slot = self.seen if self.seen < CAPACITY else self._rng.integers(self.seen + 1)
-            self.seen += 1
-            if slot < CAPACITY:
-                self._postures[slot], self._tips[:, slot] = posture, tip
+            key = int.from_bytes(hashlib.blake2b(posture.tobytes(), digest_size=7).digest(), "big")
+            slot = len(self._slots)
+            if key in self._slots or (slot == CAPACITY and key > -self._highest_first[0]):
+                continue
+            if slot == CAPACITY:
+                dropped = -heapq.heappop(self._highest_first)
+                slot, self.digest = self._slots.pop(dropped), self.digest ^ dropped
+            heapq.heappush(self._highest_first, -key)
+            self._slots[key], self.digest = slot, self.digest ^ key
+            self._postures[slot], self._tips[:, slot] = posture, tip
+
+    def keys(self) -> set[int]:
+        """Name the postures that are here."""
+        return set(self._slots)
 
     def near(
         self,
@@ -70,17 +88,21 @@ class RoadMap:
         """Return a − b, leaving out whole turns."""
         return np.asarray(a - b - self._turns[joints] * np.rint((a - b) / (2 * np.pi)))
 
-    def arrays(self) -> dict[str, np.ndarray]:
-        """Return copies of what is remembered."""
-        postures, tips = self._postures[: len(self)].copy(), self._tips[:, : len(self)].T.copy()
-        return {"postures": postures, "tips": tips, "seen": np.array(self.seen)}
+    def arrays(self, without: Collection[int] = ()) -> dict[str, np.ndarray]:
+        """Return copies of what is remembered, in a fixed order."""
+        slots = [self._slots[key] for key in sorted(self._slots.keys() - without)]
+        return {"road_map/postures": self._postures[slots], "road_map/tips": self._tips.T[slots]}
 
     def restore(self, arrays: Mapping[str, np.ndarray]) -> None:
-        """Take back what `arrays` returned."""
-        self.seen = 0
-        self.remember(arrays["postures"], arrays["tips"])
-        if len(self) == CAPACITY:
-            self.seen = max(self.seen, int(arrays["seen"]))
+        """Add what `arrays` returned. Raise ValueError if it is not that."""
+        postures, tips = (arrays[f"road_map/{name}"].astype(float) for name in ("postures", "tips"))
+        shaped = (postures.shape, tips.shape) == (
+            (len(tips), len(self._arm.joints)),
+            (len(tips), 3),
+        )
+        if not (shaped and np.isfinite(postures).all() and np.isfinite(tips).all()):
+            raise ValueError("the road map is not finite, or has the wrong shape")
+        self.remember(postures, tips)
 
 
 def _repeats(arm: Arm, index: int) -> float:

@@ -10,10 +10,10 @@ class Stream(IntEnum):
 
     AGENT = 0
     PRACTICE = 1
-    ROAD_MAP = 2
     START = 3
     TRIALS = 4
     GRID = 5
+    TEACHER = 6
 
 
 def generator(seed: int, stream: Stream, *index: int) -> np.random.Generator:

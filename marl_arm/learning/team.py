@@ -1,6 +1,6 @@
 """The team: one agent per joint, with the observer that rewards them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,7 +9,9 @@ from marl_arm.checks import vectors, whole_number
 from marl_arm.errors import InputError
 from marl_arm.files import FilePath
 from marl_arm.learning.crew import Crew
+from marl_arm.learning.demonstration import Demonstration, replay, stretches
 from marl_arm.learning.learners import learner_named
+from marl_arm.learning.ledger import add_up
 from marl_arm.learning.memory import Memory
 from marl_arm.learning.plan import Status
 from marl_arm.learning.policy import Policy, settings_for
@@ -24,7 +26,7 @@ MAX_ARMS = 100_000
 
 
 class Team:
-    """Learns to bring an arm's tip to a goal. What it knows changes only while it explores.
+    """Learns to bring an arm's tip to a goal. Only exploring and teaching change what it knows.
 
     Args:
         arm: The arm.
@@ -46,7 +48,7 @@ class Team:
 
     @property
     def experience(self) -> int:
-        """The ticks spent exploring, over all arms."""
+        """The ticks that were explored, over all arms, or demonstrated."""
         return self._memory.experience
 
     @property
@@ -112,6 +114,26 @@ class Team:
                 progress(1)
         return self
 
+    def teach(self, demonstrations: Iterable[Demonstration]) -> "Team":
+        """Learn from demonstrations, before exploring or between calls of `learn`.
+
+        Each is cut into ticks of one full step, and those count as experience. The agents learn
+        what each move *did*, so a teacher who wanders or fails teaches nothing false.
+        """
+        step = min(self.settings.max_step, self._learners[0].largest_move)
+        shown = [part for one in demonstrations for part in stretches(self.arm, one, step)]
+        if not shown:
+            raise InputError("the demonstrations hold no motion of even one step")
+        if self._training:
+            self._training[0].observer.restart()
+        self.reset()
+        replay(self.arm, self._learners, shown, self.settings.max_step)
+        for part in shown:
+            self._memory.fresh_ticks += len(part.q)
+            if not self._learners[0].learns_one_goal:
+                self._memory.road_map.remember(part.next_q, part.next_tips)
+        return self
+
     def step(
         self,
         q: ArrayLike,
@@ -152,8 +174,7 @@ class Team:
 
     def policy(self) -> Policy:
         """Return a copy of all that the team knows."""
-        values = {k: v for learner in self._learners for k, v in learner.knowledge().items()}
-        return self._memory.policy(values)
+        return self._memory.policy(add_up(learner.knowledge() for learner in self._learners))
 
     @classmethod
     def load(
@@ -168,8 +189,9 @@ class Team:
         policy = Policy.load(path, _checked(arm))
         team = cls(arm, **vars(settings_for(policy, learner, seed, max_step)))
         team._memory.restore(policy)
+        sums = policy.ledger.total()
         for joint_learner in team._learners:
-            joint_learner.restore(policy.values)
+            joint_learner.restore(sums)
         return team
 
     def _starts(self, arms: int) -> Vector:

@@ -40,8 +40,8 @@ class FittedValues:
     def __init__(self) -> None:
         self.gram = np.zeros((SIZE, SIZE))
         self.moment = np.zeros(SIZE)
-        self.ticks = 0
-        self._fit()
+        self._own_ticks = 0
+        self.restore({})
 
     @staticmethod
     def features(alignment: Lane, closeness: Lane, action: Lane, scale: Lane, xp: Ops) -> Vector:
@@ -55,7 +55,7 @@ class FittedValues:
         """Fit again with more samples: `rows` of shape (SIZE, samples), each worth its reward."""
         self.gram += rows @ rows.T
         self.moment += rows @ rewards
-        self.ticks += len(rewards)
+        self._own_ticks += len(rewards)
         self._fit()
 
     def values(self, alignment: Lane, closeness: Lane, xp: Ops) -> Vector:
@@ -73,19 +73,21 @@ class FittedValues:
         )
 
     def arrays(self) -> dict[str, np.ndarray]:
-        """Return copies of the sums."""
+        """Return copies of the sums of its own samples."""
         return {
             "gram": self.gram.copy(),
             "moment": self.moment.copy(),
-            "ticks": np.array(self.ticks),
+            "ticks": np.array(float(self._own_ticks)),
         }
 
     def restore(self, arrays: Mapping[str, np.ndarray]) -> None:
-        """Take back what `arrays` returned."""
-        self.gram, self.moment = arrays["gram"].astype(float), arrays["moment"].astype(float)
-        self.ticks = int(arrays["ticks"])
+        """Take the sums of everyone else's samples."""
+        gram, moment, ticks = (arrays.get(name, 0.0) for name in ("gram", "moment", "ticks"))
+        self._others = _RIDGE + gram, moment, float(ticks)
         self._fit()
 
     def _fit(self) -> None:
-        weights = np.linalg.solve(self.gram + _RIDGE, self.moment)
+        gram, moment, ticks = self._others
+        weights = np.linalg.solve(self.gram + gram, self.moment + moment)
+        self.ticks = self._own_ticks + ticks
         self._cells = _PATCHES @ weights

@@ -28,7 +28,6 @@ class PdPlant(Plant):
         self._data = self._model.createData()
         self._coupling = Coupling(arm)
         self._top_speed = np.array([joint.velocity for joint in arm.joints])
-        self._setpoint, self._target = self.q.copy(), self.q.copy()
         self._speed = np.zeros_like(self.q)
         self._tune(bandwidth)
 

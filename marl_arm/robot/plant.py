@@ -17,10 +17,14 @@ class Plant(ABC):
 
     def __init__(self, arm: Arm) -> None:
         self.arm = arm
-        self.q = arm.home.copy()
+        self.place(arm.home)
         self.velocity = np.zeros_like(self.q)
         self.effort = np.zeros_like(self.q)
         self.impairment = np.full_like(self.q, np.inf)
+
+    def place(self, q: np.ndarray) -> None:
+        """Put the arm in a posture, before it has moved."""
+        self.q, self._setpoint, self._target = q.copy(), q.copy(), q.copy()
 
     @abstractmethod
     def command(self, target: np.ndarray, duration: float) -> None:
@@ -33,10 +37,6 @@ class Plant(ABC):
 
 class IdealPlant(Plant):
     """An arm without mass: it is at its target by the next measurement."""
-
-    def __init__(self, arm: Arm) -> None:
-        super().__init__(arm)
-        self._target = self.q
 
     def command(self, target: np.ndarray, duration: float) -> None:
         self._target = target.clip(self.arm.lower, self.arm.upper)

@@ -4,13 +4,13 @@ from typing import Any
 
 from std_msgs.msg import Empty, Float64MultiArray
 
-from marl_arm.errors import InputError, suggestion
+from marl_arm.errors import InputError, listing
 from marl_arm.learning.agent import JointAgent
 from marl_arm.learning.learners import learner_named
 from marl_arm.learning.passes import Decision, Report
 from marl_arm.ros import wire
 from marl_arm.ros.graph import agent_name
-from marl_arm.ros.knowledge import offer_knowledge
+from marl_arm.ros.knowledge import AgentKnowledge
 from marl_arm.ros.node import RELIABLE, GraphNode
 
 
@@ -19,14 +19,15 @@ class AgentNode(GraphNode):
 
     def __init__(self, name: str = "joint_agent", **options: Any) -> None:
         super().__init__(name, **options)
-        setup, names = self.setup, self.arm.joint_names
-        joint = self.declare_fixed("joint", "", "The joint that this agent commands")
-        if joint not in names:
-            raise InputError(f"unknown joint '{joint}'; {suggestion(str(joint), names)}")
-        index = names.index(joint)
+        setup, names = self.setup, [agent_name(index) for index in range(len(self.arm.joints))]
+        if self.get_name() not in names:
+            raise InputError(
+                f"an agent knows its joint by its node's name, one of {listing(names)}"
+            )
+        index = names.index(self.get_name())
         [learner] = learner_named(setup.team.learner).create(self.arm, [index], setup.team.seed)
         if setup.knowledge:
-            learner.restore(setup.knowledge.values)
+            learner.restore(setup.knowledge.ledger.total())
         self._agent = agent = JointAgent(self.arm, index, learner, setup.motion.step)
         self._joints = len(names)
         self._tick, self._permit = -1, 0.0
@@ -43,7 +44,7 @@ class AgentNode(GraphNode):
             self._send_decision = self.sender(f"{agent_name(agent.child)}/decision")
             self.listen(f"{me}/report", self._on_report)
         self.create_subscription(Empty, "reflect", lambda _: learner.reflect(), RELIABLE)
-        offer_knowledge(self, index, learner)
+        self._knowledge = AgentKnowledge(self, index, learner)
 
     def _on_frame(self, message: Float64MultiArray) -> None:
         data, agent = message.data, self._agent

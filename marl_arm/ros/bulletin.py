@@ -24,7 +24,7 @@ class Bulletin:
         self._errors = node.create_publisher(Vector3Stamped, "error", RELIABLE)
         self._rewards = node.create_publisher(Float64, "reward", RELIABLE)
         self._tip, self._error, self._reward = PointStamped(), Vector3Stamped(), Float64()
-        self._tip.header.frame_id = node.arm.base_link
+        self._tip.header.frame_id = node.setup.base_frame
         self._error.header = self._tip.header
         self._node = node
         self._diagnostics = node.create_publisher(

@@ -67,12 +67,15 @@ class GuardNode(GraphNode):
             return
         if permit and abs(permit) != self._permit:
             self._fault = ""
-            self._release()
         self._permit, self._ticked = int(abs(permit)), now
+        if now - self._commanded > REST and not guard.moving:
+            self._release()
         if self._watching:
             self._watch()
         if not math.isfinite(sum(targets)):
             self._hold("an agent chose a target that is not finite")
+        if permit > 0 and guard.sent is None and (reason := guard.impossible(q)):
+            self._hold(reason)
         sent: list[float] = []
         if permit > 0 and permit != self._refused:
             sent = self._command(targets, now)
@@ -81,8 +84,6 @@ class GuardNode(GraphNode):
             sent = guard.sent or []
         elif self._output.trouble():
             return
-        elif now - self._commanded > REST:
-            self._release()
         self._send_receipt(wire.pack_receipt(message.data[0], sent))
 
     def _command(self, targets: list[float], now: float) -> list[float]:
@@ -117,21 +118,23 @@ class GuardNode(GraphNode):
         if self._permit in (0, self._refused):
             return
         now, q = time.monotonic(), self._state.q
-        if reason := self._state.trouble(now, self._timeout) or self._output.rival():
+        if reason := self._watchdog.strayed(q):
+            # Repeating the command could throw the arm back, and the reading may be false.
+            self._release()
+            self._hold(reason)
+        elif reason := self._state.trouble(now, self._timeout) or self._output.rival():
             self._hold(reason)
         elif now - self._ticked > self._timeout:
             self._hold("no targets have come: an agent or the observer is dead")
-        elif reason := self._watchdog.strayed(q):
-            self._hold(reason, q)
         elif reason := self._output.trouble() or self._watchdog.frozen(self._state.heard, q):
             self._hold(reason)
 
-    def _hold(self, reason: str, where: list[float] | None = None) -> None:
-        """Stop at the last command or, if the arm is known to be elsewhere, at `where`."""
+    def _hold(self, reason: str) -> None:
+        """Stop at the last command, and refuse the permit."""
         if self._permit in (0, self._refused):
             return
         if self._guard.sent is not None:
-            self._output.send(where or self._guard.sent, self._extras)
+            self._output.send(self._guard.sent, self._extras)
         self._release()
         self._refused, self._fault = self._permit, reason
         self._report()

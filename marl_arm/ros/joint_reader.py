@@ -11,6 +11,11 @@ from marl_arm.errors import listing
 from marl_arm.ros.joint_map import DriverJoint
 from marl_arm.ros.node import SENSOR, GraphNode
 
+#: No real joint moves further between two readings than this many radians, plus this many a second.
+JUMP, SPEED = 0.2, 5.0
+#: After a reading that cannot be true, the state is not used for this many seconds.
+DISTRUST = 0.5
+
 
 class JointReader:
     """Keeps each joint's last position and when it came. Stamps are not trusted for that.
@@ -23,6 +28,7 @@ class JointReader:
     def __init__(self, node: GraphNode, on_state: Callable[[float], None] | None = None) -> None:
         setup = node.setup
         self._on_state, self._topic = on_state, node.resolve_topic_name(setup.state_topic)
+        self._real = not setup.simulated
         arm_names = [joint.name for joint in setup.driver_joints]
         others = [DriverJoint(n) for n in setup.parameters.command_order if n not in arm_names]
         self._joints, self._count = [*setup.driver_joints, *others], len(arm_names)
@@ -36,7 +42,8 @@ class JointReader:
         self._places: list[tuple[int, int, float, float, bool]] = []
         self.q: list[float] = []
         self.stamp = Time()
-        self.garbled = ""
+        self._flaw, self._flawed = "", -math.inf
+        self._units = [*node.arm.units.tolist(), *[math.inf] * len(others)]
         node.create_subscription(JointState, setup.state_topic, self._on_message, SENSOR)
 
     @property
@@ -50,8 +57,10 @@ class JointReader:
 
     def trouble(self, now: float, timeout: float) -> str:
         """Say why the state cannot be used, or return an empty text."""
-        if self.garbled or (self.q and now - min(self._heard) <= timeout):
-            return self.garbled
+        if now - self._flawed < DISTRUST:
+            return self._flaw
+        if self.q and now - min(self._heard) <= timeout:
+            return ""
         heard = list(zip(self._joints, self._heard, strict=True))
         if not self._names:
             return f"nothing has come on {self._topic}"
@@ -67,20 +76,29 @@ class JointReader:
             self._index(names)
         if len(positions) != len(names) or not self._places:
             return
-        values, heard, garbled = self._values, self._heard, ""
+        values, heard = self._values, self._heard
         for joint, place, sign, offset, turning in self._places:
             value = sign * (positions[place] - offset)
             if not math.isfinite(value):
-                garbled = f"{self._topic} gives {value} as the position of {names[place]}"
+                self._distrust(now, f"gives {value} as the position of {names[place]}")
                 continue
             if turning and abs(value - values[joint]) > math.pi:  # the driver wraps its angles
                 value -= math.tau * round((value - values[joint]) / math.tau)
+            if (
+                self._real
+                and abs(value - values[joint])
+                > (JUMP + SPEED * (now - heard[joint])) * self._units[joint]
+            ):
+                self._distrust(now, f"has {names[place]} jump; does a second node publish it?")
             values[joint], heard[joint] = value, now
-        self.garbled, self.stamp = garbled, message.header.stamp
+        self.stamp = message.header.stamp
         if self.q or min(heard) > -math.inf:
             self.q = values[: self._count]
             if self._on_state:
                 self._on_state(now)
+
+    def _distrust(self, now: float, why: str) -> None:
+        self._flaw, self._flawed = f"{self._topic} {why}", now
 
     def _index(self, names: list[str]) -> None:
         self._names, places = names, {name: place for place, name in enumerate(names)}

@@ -1,89 +1,115 @@
-"""Gathering what the agents have learned, and writing it as a policy file."""
+"""Knowledge between an arm's agents and its observer."""
 
 import io
+import json
 import time
+import uuid
+import zipfile
 from array import array
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from std_msgs.msg import UInt8MultiArray, UInt32
-from std_srvs.srv import Trigger
 
-from marl_arm.errors import MarlArmError, RosError, listing
-from marl_arm.files import unused_name
-from marl_arm.learning.learner import Knowledge, Learner
+from marl_arm.learning.learner import Learner
+from marl_arm.learning.ledger import Entry, Knowledge, Ledger
 from marl_arm.learning.memory import Memory
 from marl_arm.ros.graph import agent_name
-from marl_arm.ros.node import RELIABLE, GraphNode
+from marl_arm.ros.node import LATCHED, RELIABLE, GraphNode
 
 TIMEOUT = 5.0
+#: What a message from another version, or from something else, can raise.
+MALFORMED = (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile)
 
 
-def offer_knowledge(node: GraphNode, index: int, learner: Learner) -> None:
-    """Make an agent answer each request with its values, as an `.npz` archive."""
-    publisher = node.create_publisher(UInt8MultiArray, f"{agent_name(index)}/knowledge", RELIABLE)
-
-    def answer(request: UInt32) -> None:
-        learner.reflect()
-        buffer = io.BytesIO()
-        arrays: dict = {**learner.knowledge(), "asked": np.array([request.data, index])}
-        np.savez_compressed(buffer, **arrays)
-        publisher.publish(UInt8MultiArray(data=array("B", buffer.getvalue())))
-
-    node.create_subscription(UInt32, "knowledge_request", answer, RELIABLE)
+def pack(header: dict[str, Any], arrays: Knowledge) -> UInt8MultiArray:
+    """Put JSON and arrays into a message, as an `.npz` archive without pickles."""
+    buffer = io.BytesIO()
+    entries: dict[str, Any] = {"header": np.frombuffer(json.dumps(header).encode(), np.uint8)}
+    entries.update(arrays)
+    np.savez(buffer, **entries)
+    return UInt8MultiArray(data=array("B", buffer.getvalue()))
 
 
-class PolicySaver:
-    """The `save_policy` service. The control loop runs on while the agents answer."""
+def unpack(message: UInt8MultiArray) -> tuple[dict[str, Any], Knowledge]:
+    """Undo `pack`."""
+    with np.load(io.BytesIO(message.data), allow_pickle=False) as archive:
+        arrays = dict(archive)
+    return json.loads(arrays.pop("header").tobytes()), arrays
+
+
+class AgentKnowledge:
+    """An agent's end: it tells what it has learned itself, and takes what all others have."""
+
+    def __init__(self, node: GraphNode, index: int, learner: Learner) -> None:
+        self._index, self._learner = index, learner
+        self._origin, self._version, self._told = uuid.uuid4().hex[:16], 0, b""
+        topic = f"{agent_name(index)}/knowledge"
+        self._answers = node.create_publisher(UInt8MultiArray, topic, RELIABLE)
+        node.create_subscription(UInt32, "knowledge_request", self._on_request, RELIABLE)
+        node.create_subscription(UInt8MultiArray, "knowledge_update", self._on_update, LATCHED)
+
+    def _on_request(self, request: UInt32) -> None:
+        self._learner.reflect()
+        sums = self._learner.knowledge()
+        if (content := b"".join(array.tobytes() for array in sums.values())) != self._told:
+            self._version, self._told = self._version + 1, content
+        news = any(array.any() for array in sums.values())
+        ledger = Ledger({self._origin: Entry(self._version, sums)} if news else {})
+        header = {"asked": request.data, "agent": self._index, "origin": self._origin}
+        self._answers.publish(pack(header, ledger.arrays()))
+
+    def _on_update(self, message: UInt8MultiArray) -> None:
+        self._learner.restore(unpack(message)[1])
+
+
+class TeamKnowledge:
+    """The observer's end: it brings the agents' sums into the ledger, without ever waiting."""
 
     def __init__(self, node: GraphNode, memory: Memory) -> None:
-        self._node, self._memory = node, memory
-        self._path = node.setup.parameters.save_to or node.setup.parameters.policy
+        self._memory, self.shapes = memory, node.setup.value_shapes
         self._agents = range(len(node.arm.joints))
-        self._asked = 0
-        self._answers: dict[int, Knowledge] = {}
-        self._callers: list[Any] = []
-        self._deadline = 0.0
-        self._request = node.create_publisher(UInt32, "knowledge_request", RELIABLE)
+        self._origin = uuid.uuid4().hex[:16]
+        self._asked, self._deadline = 0, 0.0
+        self._answered: set[int] = set()
+        self._origins: dict[int, str] = {}
+        self._waiting: list[Callable[[list[str]], None]] = []
+        self._requests = node.create_publisher(UInt32, "knowledge_request", RELIABLE)
+        self._updates = node.create_publisher(UInt8MultiArray, "knowledge_update", LATCHED)
         for topic in (f"{agent_name(index)}/knowledge" for index in self._agents):
             node.create_subscription(UInt8MultiArray, topic, self._on_answer, RELIABLE)
-        # The events executor cannot await in a service, so the reply is held back and sent later.
-        service = node.create_service(Trigger, "save_policy", lambda _, response: response)
-        self._reply, service.send_response = service.send_response, self._on_call
-        node.every(1.0, self._check)
+        node.every(0.5, self._check)
 
-    def _on_call(self, _: Trigger.Response, caller: Any) -> None:
-        self._callers.append(caller)
-        self._asked += 1
-        self._answers, self._deadline = {}, time.monotonic() + TIMEOUT
-        self._request.publish(UInt32(data=self._asked))
+    def gather(self, then: Callable[[list[str]], None]) -> None:
+        """Ask the agents, and call `then` with the names of those that did not answer."""
+        if not self._waiting:
+            self._deadline = time.monotonic() + TIMEOUT
+        self._waiting.append(then)
+        self._asked, self._answered = self._asked + 1, set()
+        self._requests.publish(UInt32(data=self._asked))
+
+    def update_agents(self) -> bool:
+        """Give the agents all that others have learned. That needs their own origins known."""
+        if len(self._origins) == len(self._agents):
+            self._updates.publish(pack({}, self._memory.ledger.total(self._origins.values())))
+        return len(self._origins) == len(self._agents)
 
     def _on_answer(self, message: UInt8MultiArray) -> None:
-        with np.load(io.BytesIO(message.data), allow_pickle=False) as archive:
-            knowledge = dict(archive)
-        asked, index = knowledge.pop("asked").tolist()
-        if asked == self._asked:
-            self._answers[index] = knowledge
+        header, arrays = unpack(message)
+        self._memory.ledger.merge(Ledger.from_arrays(arrays, self.shapes))
+        restarted = self._origins.get(header["agent"], header["origin"]) != header["origin"]
+        self._origins[header["agent"]] = header["origin"]
+        if restarted:
+            self.update_agents()
+        if header["asked"] == self._asked:
+            self._answered.add(header["agent"])
             self._check()
 
     def _check(self) -> None:
-        complete = len(self._answers) == len(self._agents)
-        if not self._callers or not (complete or time.monotonic() > self._deadline):
-            return
-        try:
-            response = Trigger.Response(success=True, message=self._write())
-        except MarlArmError as error:
-            response = Trigger.Response(success=False, message=str(error))
-        while self._callers:
-            self._reply(response, self._callers.pop())
-
-    def _write(self) -> str:
-        if silent := [agent_name(index) for index in self._agents if index not in self._answers]:
-            raise RosError(f"nothing was saved: no answer from {listing(silent)}")
-        if not self._memory.experience:
-            raise RosError("nothing was saved: nothing has been learned yet")
-        self._path = self._path or str(unused_name(self._node.arm.name, ".npz").resolve())
-        answers = (self._answers[index] for index in self._agents)
-        values = {name: value for answer in answers for name, value in answer.items()}
-        self._memory.policy(values).save(self._path, self._node.arm)
-        return self._path
+        silent = [agent_name(index) for index in self._agents if index not in self._answered]
+        if self._waiting and (not silent or time.monotonic() > self._deadline):
+            self._memory.enter_experience(self._origin)
+            waiting, self._waiting = self._waiting, []
+            for then in waiting:
+                then(silent)

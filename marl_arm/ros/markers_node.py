@@ -63,7 +63,7 @@ class MarkersNode(GraphNode):
     def _marker(self, name: str, kind: int, size: float, colour: ColorRGBA) -> Marker:
         size *= self.arm.reach
         marker = Marker(ns=name, type=kind, color=colour, scale=Vector3(x=size, y=size, z=size))
-        marker.header.frame_id = self.arm.base_link
+        marker.header.frame_id = self.setup.base_frame
         return marker
 
 

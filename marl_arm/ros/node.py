@@ -36,7 +36,7 @@ class GraphNode(Node):
             for key, description in Parameters.descriptions().items()
         }
         for key in self._parameter_overrides:
-            if key not in (*values, "joint", "simulated") and not self.has_parameter(key):
+            if key not in (*values, "simulated") and not self.has_parameter(key):
                 raise InputError(f"unknown parameter '{key}'; {suggestion(key, values)}")
         simulated = self.declare_fixed("simulated", False, "Whether the arm is the simulator")
         self.setup = setup or Setup.load(Parameters.read(values), flag("simulated", simulated))

@@ -7,6 +7,7 @@ from typing import Any
 from diagnostic_msgs.msg import KeyValue
 from std_msgs.msg import Empty, Float64MultiArray
 
+from marl_arm.errors import listing
 from marl_arm.learning.memory import Memory
 from marl_arm.learning.observer import Observer
 from marl_arm.learning.passes import Order
@@ -14,16 +15,20 @@ from marl_arm.learning.plan import Status
 from marl_arm.robot.kinematics import BASE_FRAME
 from marl_arm.ros import wire
 from marl_arm.ros.bulletin import Bulletin
+from marl_arm.ros.fleet import Fleet
 from marl_arm.ros.graph import agent_name
 from marl_arm.ros.joint_reader import JointReader
-from marl_arm.ros.knowledge import PolicySaver
+from marl_arm.ros.knowledge import TeamKnowledge
 from marl_arm.ros.node import LATCHED, RELIABLE, GraphNode
 from marl_arm.ros.points import PointReader
+from marl_arm.ros.policy_saver import PolicySaver
 from marl_arm.ros.tip_sensor import TipSensor
 from marl_arm.ros.wishes import Wishes
 
 #: A tick that has no answer after this many seconds is given up.
 TIMEOUT = 1.0
+#: A real arm that is enabled before its driver runs stays so for this many seconds.
+READY_WITHIN = 4.0
 
 
 class ObserverNode(GraphNode):
@@ -55,7 +60,9 @@ class ObserverNode(GraphNode):
         self._sensor = TipSensor(self, points)
         self._state = JointReader(self, self._on_state if setup.simulated else None)
         self._bulletin = Bulletin(self)
-        self._saver = PolicySaver(self, memory)
+        knowledge = TeamKnowledge(self, memory)
+        self._saver = PolicySaver(self, memory, knowledge)
+        self._fleet = Fleet(self, memory, knowledge) if setup.parameters.fleet else None
         self._first_pass = f"{agent_name(0)}/frame"
         self._send = self.sender(self._first_pass)
         self._reflections = self.create_publisher(Empty, "reflect", RELIABLE)
@@ -64,7 +71,7 @@ class ObserverNode(GraphNode):
         self.every(0.25, self._watch)
         if not setup.simulated:
             self.every(self._period, self._on_timer)
-        if not memory.experience and not setup.explore_ticks:
+        if not memory.experience and not setup.explore_ticks and not self._fleet:
             self.complain("the team has learned nothing, so it cannot reach until it explores")
 
     def _on_state(self, now: float) -> None:
@@ -111,7 +118,9 @@ class ObserverNode(GraphNode):
             self._wishes.explore_ticks -= order.explore
             self._announce(observer.plans[0].status)
             self._bulletin.post(self._stamp, observer.tip, observer.error, order.reward)
-            self._bulletin.report_joints(observer.impaired())
+            self._bulletin.report_joints(impaired := observer.impaired())
+            if not self.setup.simulated and "locked" in impaired.values():
+                self._wishes.disable(f"tracking error: {listing(impaired)} does not follow")
         else:
             self._bulletin.post(self._stamp, observer.tip)
             observer.restart()
@@ -135,6 +144,9 @@ class ObserverNode(GraphNode):
             self._open, self._early = None, False
             silence = "a tick got no answer: an agent or the guard is missing"
             trouble = trouble or self._guard_note or silence
+        waited = time.monotonic() - self._wishes.enabled_at if self._wishes.permit else 0.0
+        if not self._worked and waited > READY_WITHIN and not self.setup.simulated:
+            self._wishes.disable(f"enabled too early: {trouble or self._trouble}")
         if not trouble:
             return
         self._ready, self._trouble = False, trouble
@@ -146,7 +158,7 @@ class ObserverNode(GraphNode):
         """Say what keeps the graph from running, as far as this node can tell alone."""
         if self.count_publishers(self._first_pass) > 1:
             return f"another graph runs in {self.get_namespace()}; give this one a namespace"
-        return self._state.trouble(time.monotonic(), TIMEOUT + self._period)
+        return self._sensor.fault() or self._state.trouble(time.monotonic(), TIMEOUT + self._period)
 
     def _announce(self, status: Status) -> None:
         """Publish a status, unless something weightier stands."""
@@ -157,6 +169,7 @@ class ObserverNode(GraphNode):
             self._bulletin.announce(Status.DISABLED, self._guard_note)
         else:
             hindrance = self._guard_note if status is Status.BLOCKED else ""
+            hindrance = hindrance or (self._fleet.refusal if self._fleet else "")
             self._bulletin.announce(
                 status, self._trouble or hindrance or self._sensor.trouble(self._opened)
             )

@@ -25,7 +25,7 @@ class Output:
         names = list(setup.parameters.command_order) or own
         sources = own + [name for name in names if name not in own]
         self._order = [sources.index(name) for name in names]
-        self._kind = setup.parameters.output
+        self._kind = setup.parameters.output or "trajectory"
         if self._kind == "trajectory":
             duration = Duration(seconds=setup.horizon * setup.period).to_msg()
             self._point = JointTrajectoryPoint(time_from_start=duration)

@@ -37,7 +37,9 @@ def _real(lowest: float, highest: float) -> Reader:
     return lambda name, value: real_number(name, _typed(value), lowest, highest)
 
 
-def _whole(lowest: int, highest: int) -> Reader:
+def whole(lowest: int, highest: int) -> Reader:
+    """Return a reader of whole numbers within bounds."""
+
     def read(name: str, value: object) -> int:
         number = _typed(value)
         if isinstance(number, float) and number.is_integer():
@@ -132,7 +134,7 @@ class Parameters:
     save_to: str = _parameter(
         "", _text, "File that save_policy writes; empty for the policy file, or else a new name"
     )
-    seed: int = _parameter(0, _whole(0, MAX_SEED), "Seed of all random choices")
+    seed: int = _parameter(0, whole(0, MAX_SEED), "Seed of all random choices")
     rate: float = _parameter(20.0, _real(1, 1000), "Control ticks per second, from 1 to 1000")
     max_step: float | None = _parameter(
         None,
@@ -159,15 +161,29 @@ class Parameters:
         False, flag, "Advance the simulation one tick per command, as fast as it will go"
     )
 
-    state_topic: str = _parameter("/joint_states", _topic, "The driver's JointState topic")
+    fleet: str = _parameter(
+        "", _topic, "Arms with the same name here, such as /lab, share all that they learn"
+    )
+    nodes: tuple[str, ...] = _parameter(
+        (),
+        _words(r"[,\s]+"),
+        "The nodes to start on this machine, or with '-' those not to; empty for all",
+    )
+    frame_prefix: str = _parameter(
+        "", _text, "What robot_state_publisher puts before this arm's frames"
+    )
+
+    state_topic: str | None = _parameter(
+        None, _or_auto(_topic), "The driver's JointState topic; auto is /joint_states"
+    )
     command_topic: str = _parameter("", _topic, "The topic on which the driver takes commands")
     description_topic: str = _parameter(
         "/robot_description", _topic, "Where a driver's robot comes from, if robot is empty"
     )
-    output: str = _parameter(
-        "trajectory",
-        _one_of("trajectory", "array", "joint_state"),
-        "The driver's commands: trajectory, array or joint_state",
+    output: str | None = _parameter(
+        None,
+        _or_auto(_one_of("trajectory", "array", "joint_state")),
+        "The driver's commands: trajectory (auto), array or joint_state",
     )
     command_order: tuple[str, ...] = _parameter(
         (), _words(r"[,\s]+"), "The driver's joints, in the order of its commands"
@@ -203,6 +219,8 @@ class Parameters:
         for name in values:
             if name not in readers:
                 raise InputError(f"unknown parameter '{name}'; {suggestion(name, readers)}")
+        if str(values.get("fleet", "")).strip():
+            values = {**values, "fleet": "/" + str(values["fleet"]).strip("/")}
         return cls(**{name: readers[name](name, value) for name, value in values.items()})
 
     @classmethod

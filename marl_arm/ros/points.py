@@ -17,8 +17,9 @@ class PointReader:
     """Knows the frames that the URDF fixes to the base and, where it is installed, asks tf2."""
 
     def __init__(self, node: GraphNode) -> None:
-        self._base = node.arm.base_link
-        self._frames = node.arm.urdf.fixed_frames(self._base)
+        self._base, prefix = node.setup.base_frame, node.setup.parameters.frame_prefix
+        frames = node.arm.urdf.fixed_frames(node.arm.base_link)
+        self._frames = {prefix + link: transform for link, transform in frames.items()} | frames
         self._tf2: Any = None
         if find_spec("tf2_ros"):
             import tf2_ros

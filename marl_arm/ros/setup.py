@@ -8,7 +8,7 @@ import numpy as np
 
 from marl_arm.errors import InputError
 from marl_arm.learning.learner import Learner
-from marl_arm.learning.learners import learner_named
+from marl_arm.learning.learners import learner_named, value_shapes
 from marl_arm.learning.policy import Policy, check_policy_target, settings_for
 from marl_arm.learning.seeds import Stream, generator
 from marl_arm.learning.settings import TeamSettings
@@ -34,6 +34,10 @@ def check_for_driver(parameters: Parameters) -> None:
         raise InputError("name the driver's command_topic, or choose a preset")
     if parameters.output == "array" and not parameters.command_order:
         raise InputError("output 'array' carries no names, so command_order must list the joints")
+    if parameters.command_topic.lstrip("/") == (parameters.state_topic or "joint_states").lstrip(
+        "/"
+    ):
+        raise InputError("command_topic and state_topic must differ")
     if parameters.goal or parameters.explore or parameters.lockstep:
         raise InputError(
             "goal, explore and lockstep are for the simulator; with a driver, call enable and "
@@ -121,6 +125,21 @@ class Setup:
         return self.rules.motion(self.arm, self.team.max_step, self.parameters.rate)
 
     @property
+    def value_shapes(self) -> dict[str, tuple[int, ...]]:
+        """The names and shapes of the learner's sums."""
+        return value_shapes(self.team.learner, self.arm)
+
+    @property
+    def start(self) -> np.ndarray:
+        """The simulated arm's first posture. Arms of a fleet start apart, as in `Team.learn`."""
+        return self._free_postures(1, Stream.START)[0] if self.parameters.fleet else self.arm.home
+
+    @property
+    def base_frame(self) -> str:
+        """The frame of all that is published."""
+        return self.parameters.frame_prefix + self.arm.base_link
+
+    @property
     def period(self) -> float:
         """The seconds in a tick."""
         return 1 / self.parameters.rate
@@ -133,7 +152,7 @@ class Setup:
     @property
     def state_topic(self) -> str:
         """Where the joints' state comes from."""
-        return "joint_states" if self.simulated else self.parameters.state_topic
+        return "joint_states" if self.simulated else self.parameters.state_topic or "/joint_states"
 
     @property
     def command_topic(self) -> str:
@@ -169,17 +188,20 @@ class Setup:
 
     def tour(self, count: int) -> list[list[float]]:
         """Return reachable goals that the seed picks, with the `goal` parameter first if set."""
-        arm, rng = self.commanded_arm, generator(self.team.seed, Stream.TRIALS, 1)
-        postures = arm.random_postures(rng, count * (20 if self.clearance else 1))
-        if self.clearance:
-            postures = postures[
-                np.argsort([not self.clearance.is_free(q) for q in postures], kind="stable")
-            ]
-        tips = arm.tip(postures[:count])
+        tips = self.arm.tip(self._free_postures(count, Stream.TRIALS))
         goals: list[list[float]] = (
             self.lesson + 0.2 * (tips - self.lesson) if self.lesson else tips
         ).tolist()
         return [self.parameters.goal or self.lesson or goals[0], *goals[1:]]
+
+    def _free_postures(self, count: int, stream: Stream) -> np.ndarray:
+        rng, clearance = generator(self.team.seed, stream, 1), self.clearance
+        postures = self.commanded_arm.random_postures(rng, count * (30 if clearance else 1))
+        if clearance:
+            postures = postures[
+                np.argsort([not clearance.is_free(q) for q in postures], kind="stable")
+            ]
+        return postures[:count]
 
     @property
     def _learner(self) -> type[Learner]:

@@ -27,6 +27,7 @@ class SimNode(GraphNode):
         super().__init__(name, **options)
         parameters = self.setup.parameters
         self._plant = self._make_plant()
+        self._plant.place(self.setup.start)
         self._lockstep = parameters.lockstep
         self._commanded = False
         self._advanced = time.monotonic()

@@ -43,6 +43,12 @@ class TipSensor:
             self._correction.add(self._posture_at(at), tip)
         return self._correction.tip(q)
 
+    def fault(self) -> str:
+        """Say if the sensor cannot be believed."""
+        if self._correction.doubt and time.monotonic() - (self._heard or 0.0) < HISTORY:
+            return "measured_tip is far from where the URDF puts the tip; check its units and frame"
+        return ""
+
     def trouble(self, now: float) -> str:
         """Say if a sensor that was there has gone."""
         if self._heard is not None and now - self._heard > HISTORY:

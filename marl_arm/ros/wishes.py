@@ -31,7 +31,7 @@ class Wishes:
         self.permit = self._new_permit() if node.setup.simulated else 0
         self.goal = node.setup.first_goal
         self.explore_ticks: float = node.setup.explore_ticks
-        self.fault = ""
+        self.fault, self.enabled_at = "", time.monotonic()
         node.create_subscription(PointStamped, "goal", self._on_point, RELIABLE)
         node.create_subscription(PoseStamped, "goal_pose", self._on_pose, RELIABLE)
         node.create_service(SetBool, "enable", self._on_enable)
@@ -69,6 +69,7 @@ class Wishes:
     def _on_enable(self, request: SetBool.Request, response: SetBool.Response) -> SetBool.Response:
         if request.data:
             self.permit, self.fault = self.permit or self._new_permit(), ""
+            self.enabled_at = time.monotonic()
         else:
             self.disable()
         response.success, response.message = True, "enabled" if request.data else "disabled"

@@ -12,6 +12,9 @@ from marl_arm.robot.limits import CommandLimits, Motion
 if TYPE_CHECKING:
     from marl_arm.safety.clearance import Clearance
 
+#: A start this many radians outside a limit, or this share of reach inside something, is a mistake.
+FAR_OUT, DEEP = 0.4, 0.1
+
 
 class Guard:
     """Keeps position, speed and acceleration limits and, given a `clearance`, avoids collisions.
@@ -24,7 +27,7 @@ class Guard:
         # The lead is twice the team's own, since the guard's measurement may be a tick older.
         self._limits = CommandLimits(arm, motion._replace(lead=2 * motion.lead), ONE)
         self._brakes = (motion.step / motion.ramp * arm.units).tolist()
-        self._avoidance = None
+        self._arm, self._clearance, self._avoidance = arm, clearance, None
         if clearance is not None:
             from marl_arm.safety.avoidance import Avoidance
 
@@ -41,6 +44,22 @@ class Guard:
     def obstacle(self) -> str:
         """The two things that were about to meet when a move was last bent or stopped."""
         return self._avoidance.obstacle if self._avoidance else ""
+
+    def impossible(self, q: Sequence[float]) -> str:
+        """Say why the arm cannot really be in a posture, or return an empty text."""
+        for joint, position in zip(self._arm.joints, q, strict=True):
+            if (
+                not joint.lower - FAR_OUT * joint.unit
+                <= position
+                <= joint.upper + FAR_OUT * joint.unit
+            ):
+                return f"{joint.name} reads {position:.3g}, far past its limits; check joint_map"
+        if self._clearance is not None and len(self._clearance.margins):
+            distances = self._clearance.distances(np.array(q), range(len(self._clearance.margins)))
+            if distances.min() < -DEEP * self._arm.reach:
+                pair = self._clearance.describe(int(distances.argmin()))
+                return f"{pair} overlap by {-distances.min():.2g} m; check floor and workspace"
+        return ""
 
     def release(self) -> None:
         """Make the next command start from the measured posture."""

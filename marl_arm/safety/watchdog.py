@@ -9,7 +9,7 @@ from marl_arm.robot.arm import Arm
 
 #: A reading that stirs less than `STILL` radians in this many seconds is standing still.
 STANDING = 0.14
-STILL = 1e-3
+STILL = 5e-3
 #: The longest that a healthy driver may take to start following a command, in seconds.
 LONGEST_DELAY = 0.3
 #: A joint may stand while its command moves this far, or stays this far off, in radians.
@@ -62,5 +62,5 @@ class Watchdog:
         )
         explained = ((np.abs(last - first) < SLACK) & (np.abs(last - reading) < SAG)).any(axis=0)
         for joint in np.flatnonzero(standing & ~explained):
-            return f"tracking error: {self._names[joint]} is frozen while its command moves"
+            return f"tracking error: {self._names[joint]} is frozen, or does not follow its command"
         return ""

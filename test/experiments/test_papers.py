@@ -12,8 +12,8 @@ from marl_arm.experiments.papers import arm_study, ball_grid, grid_study, reprod
 from marl_arm.experiments.papers.ball_grid import Chases
 from marl_arm.experiments.papers.concurrent import GridTeams, Setting, demonstrations
 from marl_arm.experiments.papers.nested import paper_goal
-from marl_arm.experiments.papers.pseudoinverse import pseudoinverse_solution
 from marl_arm.experiments.parallel import Job, run_jobs
+from marl_arm.experiments.pseudoinverse import pseudoinverse_solution
 from marl_arm.experiments.statistics import mean_interval
 from marl_arm.learning.concurrent import ConcurrentQ, Transitions
 from marl_arm.learning.paper.epochs import START
@@ -131,7 +131,7 @@ def test_the_report_holds_every_figure(tmp_path, monkeypatch):
     assert numbers["concurrent"]["ceiling_percent"] == pytest.approx(43, abs=0.1)
     assert max(numbers["new-goals"]["default_error_cm"]["value"]) < 0.012
     pictures = sorted(report.parent.glob("*.png"))
-    assert len(pictures) == 5
+    assert len(pictures) == 6
     for picture in pictures:
         assert f"({picture.name})" in report.read_text()
         with Image.open(picture) as image:

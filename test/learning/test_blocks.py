@@ -54,15 +54,20 @@ def test_nested_passes_give_each_joint_its_tip_motion():
         assert motion == pytest.approx((arm.tip(q + nudge) - arm.tip(q - nudge)) / 2e-6, abs=1e-8)
 
 
-def test_the_road_map_is_bounded_and_keeps_an_even_sample(arm):
-    road_map, times = RoadMap(arm, np.random.default_rng(0)), np.linspace(0, 1, 4 * CAPACITY)
+def test_the_road_map_is_bounded_and_keeps_the_same_even_sample_in_any_order(arm):
+    road_map, times = RoadMap(arm), np.linspace(0, 1, 4 * CAPACITY)
     road_map.remember(np.outer(times, np.ones(4)), np.outer(times, np.ones(3)))
     assert len(road_map) == CAPACITY
-    assert road_map.arrays()["tips"].mean() == pytest.approx(0.5, abs=0.02)
+    assert road_map.arrays()["road_map/tips"].mean() == pytest.approx(0.5, abs=0.02)
+    other = RoadMap(arm)
+    for order in (times[::-2], times[::-1]):
+        other.remember(np.outer(order, np.ones(4)), np.outer(order, np.ones(3)))
+    assert other.digest == road_map.digest
+    np.testing.assert_equal(other.arrays(), road_map.arrays())
 
 
 def test_the_road_map_leaves_out_whole_turns(arm):
-    road_map = RoadMap(arm, np.random.default_rng(0))
+    road_map = RoadMap(arm)
     road_map.remember(np.array([[3.0, 0, 0, 0]]), np.array([[0.12, 0, 0]]))
     [posture], [gap] = road_map.near([0.06, 0, 0], np.array([-3.0, 0, 0, 0]), 5, 0.0)
     assert (posture[0], gap) == pytest.approx((3 - 2 * math.pi, 0.5))

@@ -108,16 +108,14 @@ def test_the_update_moves_the_joint_action_toward_the_reward():
 
 
 @pytest.mark.parametrize("learner", ["paper", "paper-independent"])
-def test_the_batched_experiment_learns_what_team_learns(arm, learner, tmp_path):
+def test_the_batched_experiment_learns_what_team_learns(arm, learner):
     teams, goal = Teams([Run(9, 0.75), Run(4, 0.35)], learner != "paper"), paper_goal(arm)
     errors, _ = teams.epoch(goal)
     team, servos = Team(arm, 4, learner), Servos(arm, START)
     postures = servos.run(team, goal, 500, explore=True)
     team.step(servos.q, goal)
     assert np.linalg.norm(arm.tip(postures) - goal, axis=1) == pytest.approx(errors[1])
-    team.save(tmp_path / "p.npz")
-    with np.load(tmp_path / "p.npz") as saved:
-        tables = np.vstack([saved[f"values/agent_{n}/q"] for n in (1, 2, 3, 4)])
+    tables = np.vstack([team.policy().ledger.total()[f"agent_{n}/q"] for n in (1, 2, 3, 4)])
     np.testing.assert_allclose(tables, teams.values.table.q[720:], atol=1e-9)
 
 

@@ -22,6 +22,9 @@ from support.driving import (
 )
 from support.graph import LATCHED, graph, new_namespace
 
+# isort: split
+from geometry_msgs.msg import Point, Pose, PoseStamped
+
 from marl_arm import Team
 from marl_arm.learning.default_learner import DefaultLearner
 
@@ -55,10 +58,10 @@ def test_nothing_is_sent_until_enabled_and_an_earlier_goal_is_dropped(policy):
 
 def test_no_command_comes_before_a_full_state_and_the_first_starts_there(policy):
     with driving(policy, {"silent": ["elbow"]}) as user:
+        user.wait_reason("no position for elbow")
         user.call("enable", True)
         user.send_goal(NEAR)
-        user.wait_reason("no position for elbow")
-        user.wait_states(200)
+        user.wait_states(150)
         assert (user.commands, user.status) == ([], "waiting")
         user.set(silent=[])
         user.wait_status("reached")
@@ -73,6 +76,7 @@ def test_an_arm_moved_by_hand_never_races_back(policy):
         user.wait_ticks(3)
         user.set(shift=[0, -1, 0, 0, 0, 0])
         user.wait(lambda: user.q[1] < START[1] - 0.5)
+        user.wait_ticks(15)
         moved_to, user.commands = user.q, []
         user.set_off()
         assert np.abs(user.sent[0] - moved_to).max() <= STEP
@@ -80,7 +84,7 @@ def test_an_arm_moved_by_hand_never_races_back(policy):
         user.set(ignore_commands=True, shift=[0, 0, -1, 0, 0, 0])
         user.wait_reason("tracking error: elbow")
         user.assert_holds()
-        assert user.sent[-1] == pytest.approx(user.q)
+        assert_gentle(user.sent)
 
 
 @pytest.mark.parametrize("output", ["trajectory", "array", "joint_state"])
@@ -129,6 +133,7 @@ def test_a_silent_topic_is_named(policy, topic, reason):
         ({"silent": ARM.joint_names}, "stale state"),
         ({"silent": ["roll"]}, "for roll"),
         ({"frozen": ARM.joint_names}, "frozen"),
+        ({"ignore_commands": True, "flicker": 0.0015}, "does not follow"),
         ({"frozen": ["pan"]}, "pan is frozen"),
         ({"garbled": ["lift"]}, "nan as the position of lift"),
     ],
@@ -138,7 +143,7 @@ def test_bad_state_brings_a_hold_until_enabled_again(policy, fault, reason):
         user.set_off()
         user.set(**fault)
         user.wait_reason(reason)
-        user.set(silent=[], frozen=[], garbled=[])
+        user.set(silent=[], frozen=[], garbled=[], ignore_commands=False)
         user.assert_holds()
         assert np.array_equal(user.sent[-1], user.sent[-2])
         user.set_off()
@@ -218,6 +223,57 @@ def test_a_dead_node_brings_a_hold(policy, victim):
         user.wait_reason("is dead" if victim == "error_observer" else "an agent")
         user.wait(lambda: np.array_equal(user.sent[-1], user.sent[-2]))
         user.wait(lambda: np.allclose(user.q, user.sent[-1]))
+
+
+def test_a_false_reading_is_never_sent_back_as_a_command(policy):
+    with driving(policy) as user:
+        stray = user.create_publisher(JointState, "driver/state", 1)
+        user.set_off()
+        user.create_timer(
+            0.1, lambda: stray.publish(JointState(name=ARM.joint_names, position=[0.0] * 6))
+        )
+        user.assert_holds()
+        user.call("enable", True)
+        user.wait_reason("second node")
+        user.assert_holds()
+        assert np.abs(np.diff(user.sent, axis=0)).max() <= STEP
+
+
+def test_enabling_lapses_if_no_driver_comes(policy):
+    with driving(policy, {"silent": ARM.joint_names}) as user:
+        user.call("enable", True)
+        user.send_goal(FAR)
+        user.wait_reason("enabled too early")
+        user.set(silent=[])
+        user.wait_ticks(10)
+        assert (user.commands, user.status) == ([], "fault")
+
+
+@pytest.mark.parametrize(
+    ("mock", "parameters", "reason"),
+    [
+        ({"start": np.degrees(START).tolist()}, {}, "far past its limits"),
+        ({}, {"floor": 0.7}, "the floor overlap"),
+        ({"robot": ROBOT, "tip_offset": [0, 0, 5]}, {}, "measured_tip is far"),
+    ],
+)
+def test_a_setup_that_cannot_be_true_moves_nothing(policy, mock, parameters, reason):
+    with driving(policy, mock, **parameters) as user:
+        user.wait_ticks(10)
+        user.call("enable", True)
+        user.send_goal(NEAR)
+        user.wait_reason(reason)
+        user.wait_ticks(10)
+        assert not user.commands
+
+
+def test_a_first_2d_goal_keeps_the_tips_height(policy):
+    with driving(policy) as user:
+        tool = user.create_publisher(PoseStamped, "goal_pose", 1)
+        user.enable()
+        tool.publish(PoseStamped(pose=Pose(position=Point(x=NEAR[0], y=NEAR[1]))))
+        user.wait_status("reached")
+        assert error(user, [*NEAR[:2], ARM.tip(START)[2]]) < 0.01
 
 
 def test_a_rival_publisher_brings_a_hold(policy):

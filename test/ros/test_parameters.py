@@ -95,11 +95,11 @@ def test_dds_stays_on_this_machine_unless_asked(monkeypatch):
 
 
 def test_rviz_is_scaled_to_the_arm(arm):
-    assert rviz_config(arm, "/marl_arm", "robot_description") == yaml.safe_load(
+    assert rviz_config(arm, ["/marl_arm"], "robot_description") == yaml.safe_load(
         shipped("config/marl_arm.rviz").read_text()
     )
     large = spatial_arm()
-    manager = rviz_config(large, "/", "robot_description")["Visualization Manager"]
+    manager = rviz_config(large, ["/"], "robot_description")["Visualization Manager"]
     assert manager["Global Options"]["Fixed Frame"] == "l0"
     assert 2 <= manager["Views"]["Current"]["Distance"] / large.reach <= 3.01
     assert manager["Displays"][0]["Cell Size"] == 0.1

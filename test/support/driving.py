@@ -133,7 +133,10 @@ def driving(policy, mock=None, separate=(), **parameters):
     topics = {"state_topic": "driver/state", "command_topic": "driver/command"}
     values = {"robot": ROBOT, "policy": str(policy), "timeout": 1.0} | topics | parameters
     setup, namespace = Setup.load(Parameters.read(values), simulated=False), new_namespace()
-    specs, mock = graph_nodes(setup), {"output": setup.parameters.output} | (mock or {})
+    specs, mock = (
+        graph_nodes(setup),
+        {"output": setup.parameters.output or "trajectory"} | (mock or {}),
+    )
     with mock_driver(namespace, **mock) as user, ExitStack() as stack:
         apart = [spec for spec in specs if spec.name in separate]
         processes = stack.enter_context(running(node_command(spec, namespace) for spec in apart))

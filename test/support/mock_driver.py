@@ -30,6 +30,7 @@ DEFAULTS = {
     "lag": 0.0,  # the servo's time constant
     "sag": 0.0,
     "encoder_step": 0.0,
+    "flicker": 0.0,
     "wrap": False,
     "shuffle": False,
     "silent": [],  # joints that are left out of the state
@@ -135,6 +136,7 @@ class MockDriver(Node):
         options, reading = self.options, self.q - self.options["sag"]
         if options["encoder_step"]:
             reading = np.round(reading / options["encoder_step"]) * options["encoder_step"]
+        reading = reading + options["flicker"] * self.rng.integers(2, size=len(reading))
         if options["wrap"]:
             reading = (reading + np.pi) % (2 * np.pi) - np.pi
         self.reading = np.where(np.isin(self.names, options["frozen"]), self.reading, reading)

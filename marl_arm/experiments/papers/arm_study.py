@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from marl_arm.experiments.papers.nested import TAIL, Run, Teams, paper_goal
-from marl_arm.experiments.papers.pseudoinverse import pseudoinverse_solution
 from marl_arm.experiments.parallel import Advance, Job
+from marl_arm.experiments.pseudoinverse import pseudoinverse_solution
 from marl_arm.experiments.statistics import quartiles
 from marl_arm.learning.paper.epochs import EPOCH, SOLUTION, START
 from marl_arm.learning.paper.joint_action import DECAY

@@ -97,3 +97,23 @@ def concurrent(numbers: Numbers) -> Figures:
         axes.legend(loc="lower right", ncols=2, fontsize="small")
     panels[0].set_ylim(bottom=0)
     yield "figures-3-5.png", figure
+
+
+def several_arms(numbers: Numbers) -> Figures:
+    """The same plots, on arms."""
+    titles = ["No teacher", "With a teacher"]
+    figure, panels = _panels(titles, "Ticks per arm", "Goals within 1% (%), with 95% interval")
+    success = numbers["success_percent_by_teacher_arms_ticks"]
+    for taught, axes in enumerate(panels):
+        for row, arms in enumerate(numbers["arms"]):
+            band(
+                axes,
+                numbers["ticks_per_arm"],
+                success,
+                f"{arms} arm{'s' * (arms > 1)}",
+                (taught, row),
+            )
+    panels[0].set_xscale("symlog", linthresh=2, linscale=0.4)
+    panels[0].set_xticks(numbers["ticks_per_arm"], numbers["ticks_per_arm"])
+    panels[0].legend()
+    yield "several-arms.png", figure

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from marl_arm import __version__
 from marl_arm.checks import whole_number
 from marl_arm.errors import InputError, OutputError, suggestion
-from marl_arm.experiments.papers import arm_study, figures, grid_study, sections
+from marl_arm.experiments.papers import arm_study, arms_study, figures, grid_study, sections
 from marl_arm.experiments.parallel import Advance, Job, cores, run_jobs
 from marl_arm.experiments.plots import save_figure
 from marl_arm.files import FilePath, check_writable, write_text
@@ -36,6 +36,9 @@ EXPERIMENTS = {
     "concurrent": Experiment(
         "grid", grid_study.concurrent, figures.concurrent, sections.concurrent
     ),
+    "arms": Experiment(
+        "arms", arms_study.several_arms, figures.several_arms, sections.several_arms
+    ),
 }
 
 
@@ -59,7 +62,11 @@ def reproduce(
 
     # Runs with different seeds share no team.
     seeds = range(seed * MAX_REPEATS, seed * MAX_REPEATS + repeats)
-    jobs = {"arm": arm_study.arm_jobs(seeds), "grid": grid_study.grid_jobs(seed, repeats)}
+    jobs = {
+        "arm": arm_study.arm_jobs(seeds),
+        "grid": grid_study.grid_jobs(seed, repeats),
+        "arms": arms_study.arms_jobs(seeds),
+    }
     results = _run_studies({e.study: jobs[e.study] for e in chosen.values()}, workers, progress)
     results["arm"] = arm_study.merge(results.get("arm", []))
     numbers = {name: entry.numbers(results[entry.study]) for name, entry in chosen.items()}

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from marl_arm.experiments.papers.arm_study import DEFAULT_LEARNER_TICKS
+from marl_arm.experiments.papers.arms_study import DEMONSTRATIONS, ROBOT, TRIALS
 from marl_arm.experiments.statistics import spread, table
 
 Numbers = Mapping[str, Any]
@@ -90,4 +91,25 @@ def concurrent(numbers: Numbers) -> str:
         + table(["Team", *(f"{numbers['episodes'][i]:,} episodes" for i in shown)], rows)
         + "\n\n"
         + table(["Claim", "Lead in points", "Holds"], claims)
+    )
+
+
+def several_arms(numbers: Numbers) -> str:
+    """The second paper's idea on arms."""
+    success, ticks = numbers["success_percent_by_teacher_arms_ticks"], numbers["ticks_per_arm"]
+    rows = [
+        [
+            arms,
+            "yes" if taught else "no",
+            *(spread(success, ".0f", taught, row, i) for i in range(len(ticks))),
+        ]
+        for taught in (0, 1)
+        for row, arms in enumerate(numbers["arms"])
+    ]
+    return (
+        "## Uc Cetina's architecture on arms\n\n"
+        f"Per cent of {TRIALS} goals that `{ROBOT}` reaches to 1%, against the ticks that each arm "
+        f"has explored: the mean of {numbers['repeats']} seeds, with its 95% bootstrap interval. "
+        f"The teacher first gives {DEMONSTRATIONS} demonstrations of up to 40 ticks.\n\n"
+        + table(["Arms", "Teacher", *ticks], rows)
     )

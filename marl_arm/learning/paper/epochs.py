@@ -15,7 +15,7 @@ START = np.radians([0.0, 20.0, 30.0, 40.0])
 SOLUTION = np.radians([0.0, 24.1, 53.7, 59.8])
 
 
-def _from_home(arm: Arm, angles: np.ndarray) -> np.ndarray:
+def from_home(arm: Arm, angles: np.ndarray) -> np.ndarray:
     """Apply the paper's angles to any arm, counting back from the tip."""
     offsets = np.resize(angles[::-1], len(arm.joints))[::-1] * arm.units * (arm.levers > 0)
     return (arm.home + offsets).clip(arm.lower, arm.upper)
@@ -25,7 +25,7 @@ class WayToStart:
     """Drives an arm to the posture in which every epoch starts."""
 
     def __init__(self, arm: Arm, step: float) -> None:
-        self._start, self._steps = _from_home(arm, START), step * arm.units
+        self._start, self._steps = from_home(arm, START), step * arm.units
         self._ticks = math.inf
 
     def plan(self, sight: Sight, status: Status) -> Plan | None:
@@ -49,9 +49,9 @@ class Epochs:
         """Return the default goal: on the paper's arm, 4 cm left of the start."""
         if arm.name == "paper_arm" and len(arm.joints) == len(START):
             return list((arm.tip(START) - [arm.reach / 3, 0, 0]).tolist())
-        return list(arm.tip(_from_home(arm, SOLUTION)).tolist())
+        return list(arm.tip(from_home(arm, SOLUTION)).tolist())
 
-    def review(self, sight: Sight) -> Plan:
+    def review(self, sight: Sight, experience: int) -> Plan:
         """Start an epoch, or the way back to its start."""
         epoch = Plan(Status.EXPLORING, sight.tick + EPOCH, pace=1.0)
         return (self._way.plan(sight, Status.EXPLORING) or epoch)._replace(goal=self._goal)

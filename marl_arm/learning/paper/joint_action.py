@@ -72,12 +72,16 @@ class JointActionValues:
         others: np.ndarray,
         chances: np.ndarray,
         rewards: np.ndarray,
-    ) -> None:
-        """Watch the others, then Q(a) ← Q(a) + λ μ (r − Q(a)) in each of the state's rows."""
+    ) -> np.ndarray:
+        """Watch the others, then Q(a) ← Q(a) + λ μ (r − Q(a)) in each of the state's rows.
+
+        Return the joint actions as they were seen.
+        """
         seen = observe(others, chances)
         self.beliefs.count(state.agents, seen)
         joint = own * ACTIONS**self.others + seen @ self._digits
         self.table.update(state.rows, joint, rewards, LEARNING_RATE * state.memberships)
+        return joint
 
 
 def neighbours(joint: int, joints: int, others: int) -> list[int]:

@@ -10,6 +10,7 @@ from marl_arm.learning.learner import Knowledge, Learner
 from marl_arm.learning.paper.epochs import EPOCH, Epochs, Unguided
 from marl_arm.learning.paper.joint_action import (
     DECAY,
+    LEARNING_RATE,
     MOVE,
     MOVES,
     STATES,
@@ -19,11 +20,12 @@ from marl_arm.learning.paper.joint_action import (
     temperature,
 )
 from marl_arm.learning.perception import State
-from marl_arm.learning.reward import three_cases
+from marl_arm.learning.reward import NEAR, three_cases
 from marl_arm.learning.seeds import Stream, generator
+from marl_arm.learning.value_table import ValueTable
 from marl_arm.robot.arm import Arm
 from marl_arm.robot.kinematics import BASE_FRAME
-from marl_arm.robot.lanes import ONE, Lane, Ops, Vector
+from marl_arm.robot.lanes import ONE, Lane, Ops, Vector, length
 
 MAX_JOINTS = 8
 
@@ -35,12 +37,17 @@ class PaperLearner(Learner):
     practice = Epochs
     training_ticks = 200 * EPOCH
     learns_one_goal = True
+    largest_move = MOVE
 
     def __init__(self, arm: Arm, index: int, seed: int) -> None:
         self._index, self._joints = index, len(arm.joints)
+        self._reach = arm.reach
         self._unit = arm.joints[index].unit
         self._watched = neighbours(index, self._joints, self.others(arm))
         self.values = JointActionValues(1, len(self._watched))
+        #: Its own part of the table: the values, and the weight that they have gathered.
+        self._own, self._weights = (ValueTable(*self.values.table.q.shape) for _ in range(2))
+        self._other_counts: Lane = 0.0
         self._across = _axes_across(arm, index)
         self._rng = generator(seed, Stream.AGENT, index)
         self._steps: Lane = 0
@@ -67,10 +74,9 @@ class PaperLearner(Learner):
         return three_cases(before, after, reach, xp)
 
     def choose(self, state: State, explore: bool, xp: Ops) -> Lane:
-        q = np.reshape(state.q, -1) / self._unit
-        fuzzy = self.values.fuzzify(np.zeros(len(q), np.intp), q, self._bearing(state))
+        fuzzy = self._fuzzify(state)
         if explore:
-            action = self._explore(fuzzy, np.broadcast_to(state.step, len(q)) > 0)
+            action = self._explore(fuzzy, np.broadcast_to(state.step, len(fuzzy.agents)) > 0)
         else:
             action = defuzzify(self.values.weights(fuzzy, 1.0), MOVES)
         return xp.split(action[None])[0] * xp.minimum(MOVE * self._unit, state.step)
@@ -91,15 +97,37 @@ class PaperLearner(Learner):
             state = FuzzyState(*(part[..., sound] for part in state))
             actions = actions[sound].astype(np.intp)
             own, others = actions[:, self._index], actions[:, self._watched]
-            self.values.learn(state, own, others, chances[sound], rewards[sound])
+            joint = self.values.learn(state, own, others, chances[sound], rewards[sound])
+            rates = LEARNING_RATE * state.memberships
+            self._own.update(state.rows, joint, rewards[sound], rates)
+            self._weights.update(state.rows, joint, np.ones(len(joint)), rates)
+
+    def imitate(self, state: State, move: Lane, xp: Ops) -> None:
+        actions = np.rint(np.reshape(move, -1) / (MOVE * self._unit)).clip(-1, 1) + 1
+        # Far from the goal every move earns −2, so a teacher's would look worse than the rest.
+        actions[np.reshape(length(state.goal, xp), -1) > NEAR * self._reach] = np.nan
+        self._last = (
+            self._fuzzify(state),
+            actions,
+            self._rng.random((len(actions), len(self._watched))),
+        )
 
     def knowledge(self) -> Knowledge:
-        arrays = {"q": self.values.table.q, "counts": self.values.beliefs.counts[0]}
-        return {f"agent_{self._index + 1}/{name}": array.copy() for name, array in arrays.items()}
+        counts = self.values.beliefs.counts[0] - 1 - self._other_counts
+        arrays = {"q": self._own.q.copy(), "weights": self._weights.q.copy(), "counts": counts}
+        return {f"agent_{self._index + 1}/{name}": array for name, array in arrays.items()}
 
     def restore(self, knowledge: Mapping[str, np.ndarray]) -> None:
-        self.values.table.q[:] = knowledge[f"agent_{self._index + 1}/q"]
-        self.values.beliefs.counts[0] = knowledge[f"agent_{self._index + 1}/counts"]
+        """Average the arms' values by their weights. With one arm, that is its table unchanged."""
+        names = (f"agent_{self._index + 1}/{name}" for name in ("q", "weights", "counts"))
+        q, weights, counts = (knowledge.get(name, 0.0) for name in names)
+        self.values.table.q[:] = (self._own.q + q) / np.maximum(self._weights.q + weights, 1.0)
+        self.values.beliefs.counts[0] += counts - self._other_counts
+        self._other_counts = counts
+
+    def _fuzzify(self, state: State) -> FuzzyState:
+        q = np.reshape(state.q, -1) / self._unit
+        return self.values.fuzzify(np.zeros(len(q), np.intp), q, self._bearing(state))
 
     def _explore(self, state: FuzzyState, free: np.ndarray) -> np.ndarray:
         """Draw a move. An arm that is not `free` is on its way back to start an epoch."""
