@@ -1,0 +1,1 @@
+"""marl_arm beside deep RL and classical controllers: `python -m benchmarks.compare`."""
