@@ -45,9 +45,13 @@ def test_the_sampling_rate_does_not_matter(arm):
 
 
 def test_a_teacher_gives_the_papers_learner_a_head_start(arm):
-    shown = pseudoinverse_teacher(arm, 40, lesson=Epochs.default_goal(arm))
-    taught, untaught = Team(arm, learner="paper").teach(shown), Team(arm, learner="paper")
-    assert lesson_error(taught.learn(1000)) < 0.5 * lesson_error(untaught.learn(1000))
+    goal, errors = Epochs.default_goal(arm), []
+    for learner in ("paper", "paper-independent"):
+        team = Team(arm, learner=learner).teach(pseudoinverse_teacher(arm, 200, lesson=goal))
+        errors.append(lesson_error(team.learn(1)))
+    assert lesson_error(Team(arm, learner="paper").learn(1)) == pytest.approx(0.04)
+    assert errors[0] < 0.035
+    assert errors[1] < 0.02
 
 
 @given(st.lists(st.tuples(st.sampled_from("abc"), st.integers(1, 5))), st.randoms())

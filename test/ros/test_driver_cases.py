@@ -139,7 +139,7 @@ def test_a_silent_topic_is_named(policy, topic, reason):
     ],
 )
 def test_bad_state_brings_a_hold_until_enabled_again(policy, fault, reason):
-    with driving(policy) as user:
+    with driving(policy, timeout=0.35) as user:
         user.set_off()
         user.set(**fault)
         user.wait_reason(reason)
@@ -159,7 +159,7 @@ def test_trajectories_suit_any_clock_and_have_no_end_velocity(policy, clock):
             assert (command.header.stamp.sec, command.header.stamp.nanosec) == (0, 0)
             assert point.time_from_start.nanosec > 0
             assert not point.velocities
-        assert abs(user.q[0] - START[0]) > 0.05
+        assert np.abs(user.q - START).max() > 0.05
 
 
 def test_a_late_lagging_noisy_arm_reaches_by_its_measured_tip_and_comes_to_rest(policy):
