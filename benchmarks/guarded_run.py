@@ -23,9 +23,14 @@ REAL_ARMS = {
 def real_arm(name: str) -> Arm:
     """Load an arm with its meshes from example-robot-data."""
     path, tip = REAL_ARMS[name]
+    return Arm.from_urdf(real_file(path), tip)
+
+
+def real_file(path: str) -> Path:
+    """Locate one of example-robot-data's files."""
     for folder in sys.path:
         if (file := Path(folder, "cmeel.prefix/share/example-robot-data/robots", path)).exists():
-            return Arm.from_urdf(file, tip)
+            return file
     raise ModuleNotFoundError("this needs example-robot-data: pip install '.[bench]'")
 
 
@@ -65,12 +70,12 @@ class GuardedRun:
 
     def tick(self, goal: list[float] | None) -> Status:
         """Run a tick toward a goal or, with none, explore."""
-        tip = (self.arm.tip(self.q) + self._noise * self.rng.standard_normal(3)).tolist()
+        tip = self.rng.normal(self.arm.tips_flat(self.q), self._noise).tolist()
         self._queue.append(np.array(self.crew.tick(self.q.tolist(), goal, tip, goal is None)))
         self.commands.append(self._queue[-1])
         self.q = self.q + self._follow * (self._queue.popleft() - self.q)
         self.postures.append(self.q)
-        return self.crew.observer.plans[0].status
+        return self.crew.observer.status()
 
     def visit(self, goal: np.ndarray, patience: int = 3000) -> tuple[Status, float]:
         """Go on until one status has stood for a second. Return it, and the error over reach."""

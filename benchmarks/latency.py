@@ -88,10 +88,10 @@ def measure(setup: Setup, one_process: bool, ticks: int) -> None:
         turns = cycle(drivers)
         drivers[0].create_timer(setup.period / 2, lambda: next(turns).publish_state())
         for mode in ("exploring", "reaching"):
-            _collect(runtime, drivers, WARM_UP)
+            collect(runtime, drivers, WARM_UP)
             drivers[0].explore.call_async(SetBool.Request(data=mode == "exploring"))
-            _collect(runtime, drivers, WARM_UP)
-            _collect(runtime, drivers, ticks)
+            collect(runtime, drivers, WARM_UP)
+            collect(runtime, drivers, ticks)
             _print_row("one process" if one_process else "process per node", mode, *drivers)
         if processes:
             agents = [
@@ -100,7 +100,8 @@ def measure(setup: Setup, one_process: bool, ticks: int) -> None:
             click.echo(f"\nLargest agent process: {max(map(_peak_megabytes, agents)):.0f} MB")
 
 
-def _collect(runtime: Runtime, drivers: list[Driver], ticks: int) -> None:
+def collect(runtime: Runtime, drivers: list[Driver], ticks: int) -> None:
+    """Start afresh, and run until each driver has timed that many ticks."""
     for driver in drivers:
         driver.latencies, driver.states = [], 0
     if not runtime.spin_until(lambda: all(len(d.latencies) >= ticks for d in drivers), 600):

@@ -6,12 +6,13 @@
   ros__parameters:
     # The arm
     robot: ""        # URDF or xacro file; empty for the paper's arm
-    tip: ""          # the link that reaches; empty if only one link could be meant
+    tip: ""          # the link that reaches, or a list of them; empty if only one could be meant
     base: ""         # the link whose frame goals are in; empty for the root link
     xacro_args: ""   # for a xacro file, such as "links:=20 length:=1.5"
 
     # Learning
     learner: auto    # default, paper or paper-independent; auto takes the policy's, or else default
+    groups: 1        # joints per agent: a number, all, or names as ["pan lift", "elbow wrist"]
     policy: ""       # policy file to start from; empty to learn from zero
     save_to: ""      # file that save_policy writes; empty for the policy file, or else a new name
     seed: 0          # seeds exploring, the first goal and a tour
@@ -21,7 +22,7 @@
     # Control
     rate: 20.0       # ticks per second, from 1 to 1000
     max_step: auto   # radians per tick, from 0.0001 to 0.5; auto takes the policy's, or else 0.1
-    goal: auto       # first goal, as [x, y, z] in metres; auto draws one; none waits
+    goal: auto       # first goal, [x, y, z] for each tip in turn; auto draws one; none waits
 
     # The simulator
     dynamics: pd     # pd: rigid bodies under PD control; ideal: every target is met at once

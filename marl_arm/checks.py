@@ -1,5 +1,6 @@
 """Checks on the values that callers pass in."""
 
+import math
 from numbers import Integral, Real
 
 import numpy as np
@@ -37,7 +38,8 @@ def vectors(name: str, value: ArrayLike, size: int) -> np.ndarray:
         raise InputError(f"{name} must hold {size} numbers: {error}") from None
     if array.shape[-1:] != (size,):
         raise InputError(f"{name} must hold {size} numbers, but has shape {array.shape}")
-    if not np.abs(array).max(initial=0.0) <= MAX_MAGNITUDE:
+    small = array.ndim == 1 and math.hypot(*array.tolist()) <= MAX_MAGNITUDE  # the quick way
+    if not small and not np.abs(array).max(initial=0.0) <= MAX_MAGNITUDE:
         bad = array[~(np.abs(array) <= MAX_MAGNITUDE)][0]
         raise InputError(f"{name} must be finite and within ±{MAX_MAGNITUDE:g}, but holds {bad}")
     return array

@@ -28,7 +28,7 @@ class PinkPeer:
 
     def __init__(self, arm: Arm, settings: PinkSettings, stop_early: bool = True) -> None:
         model = build_model(arm)
-        tip = pinocchio.SE3(np.eye(3), np.array(arm.tip_offset))
+        tip = pinocchio.SE3(np.eye(3), np.array(arm.tips[0].offset))
         model.addFrame(pinocchio.Frame("goal", model.njoints - 1, 0, tip, pinocchio.OP_FRAME))
         model.lowerPositionLimit, model.upperPositionLimit = arm.lower, arm.upper
         self._limits = [ConfigurationLimit(model), VelocityLimit(model, MAX_STEP * arm.units)]

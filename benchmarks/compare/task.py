@@ -56,7 +56,7 @@ class Senses:
         self.size = 2 * len(arm.joints) + 1
         self._arm, self._shaping = arm, shaping
         self._placements = np.array([transform_of(hinge.placement) for hinge in arm.hinges])
-        self._tip = np.array([*arm.tip_offset, 1.0])
+        self._tip = np.array([*arm.tips[0].offset, 1.0])
 
     def look(self, q: np.ndarray, goals: np.ndarray) -> View:
         """Take postures of shape (arms, joints), and their goals."""

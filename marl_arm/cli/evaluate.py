@@ -19,6 +19,9 @@ from marl_arm.cli.printing import (
 @click.option("--trials", default=1000, show_default=True, help="How many goals to try.")
 @click.option("--seed", default=0, show_default=True, help="The seed of the trials.")
 @click.option("--plot", metavar="FILE", help="Plot the share of goals reached by each tick.")
+@click.option(
+    "--groups", default="1", metavar="N|all|'A B; C'", help="The joints that each agent owns."
+)
 @json_option
 def evaluate(
     robot: str | None,
@@ -29,15 +32,17 @@ def evaluate(
     trials: int,
     seed: int,
     plot: str | None,
+    groups: str,
     as_json: bool,
 ) -> None:
     """Score a policy file under the reach protocol, without ROS."""
     from marl_arm.experiments import protocol
     from marl_arm.learning.team import Team
     from marl_arm.robot.arm import load_arm
+    from marl_arm.robot.groups import read_grouping
 
     arm = load_arm(robot, tip, base, xacro_args)
-    team = Team.load(policy, arm)
+    team = Team.load(policy, arm, groups=read_grouping(groups))
     if plot:
         check_picture(plot, PLOTS, policy, robot)
     with progress_bar("evaluating", trials) as advance:

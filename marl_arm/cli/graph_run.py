@@ -70,7 +70,9 @@ class GraphRun:
         for name, member in self._fleet.items():
             start_nodes(runtime, self._nodes[name], member, name)
         if tour is None and setup.simulated:
-            topics = ", ".join(f"{name.rstrip('/')}/goal" for name in self._fleet)
+            topics = ", ".join(
+                f"{name.rstrip('/')}/{tip}goal" for name in self._fleet for tip in setup.tip_topics
+            )
             self._say(f"Following {topics} until Ctrl-C")
 
         started = time.monotonic()

@@ -25,10 +25,18 @@ def not_empty(_: click.Context, option: click.Parameter, value: str | None) -> s
 
 def robot_options(command: Command) -> Command:
     """Add the options that say which arm is meant."""
+    command = click.option(
+        "--tip",
+        metavar="LINK",
+        multiple=True,
+        callback=lambda context, option, links: " ".join(
+            not_empty(context, option, link) or "" for link in links
+        ),
+        help="The link that reaches, if there are several end links. Repeat it for several tips.",
+    )(command)
     for name, metavar, text in [
         ("--xacro-args", "TEXT", "Arguments for a xacro file, as 'name:=value ...'."),
         ("--base", "LINK", "The link whose frame goals are in.  [default: the root link]"),
-        ("--tip", "LINK", "The link that reaches, if there is more than one end link."),
         ("--robot", "FILE", "A URDF or xacro file.  [default: the paper's arm, or the driver's]"),
     ]:
         command = click.option(name, metavar=metavar, help=text, callback=not_empty)(command)
@@ -51,6 +59,7 @@ def graph_options(command: Command) -> Command:
     )(command)
     for names, metavar, text in [
         (["--nodes"], "'A B ...'", "Start only these nodes here; '-NAME' leaves one out."),
+        (["--groups"], "N|all|'A B; C'", "The joints that each agent owns.  [default: 1]"),
         (["--fleet"], "NAME", "Share all that is learned with the arms that give this name."),
         (["--params-file"], "FILE", "A YAML file of parameters; options win."),
         (["--max-step"], "RAD", "Radians per tick.  [default: 0.1]"),

@@ -50,6 +50,9 @@ from marl_arm.cli.printing import (
 @click.option("--learner", metavar="NAME", help="default, paper or paper-independent.")
 @click.option("--seed", type=int, help="The seed of all random choices.  [default: 0]")
 @click.option("--max-step", type=float, help="Radians per tick.  [default: 0.1]")
+@click.option(
+    "--groups", default="1", metavar="N|all|'A B; C'", help="The joints that each agent owns."
+)
 @json_option
 def train(
     robot: str | None,
@@ -69,6 +72,7 @@ def train(
     learner: str | None,
     seed: int | None,
     max_step: float | None,
+    groups: str,
     as_json: bool,
 ) -> None:
     """Learn on a kinematic arm, without ROS, and write a policy file."""
@@ -84,12 +88,15 @@ def train(
     from marl_arm.learning.team import MAX_ARMS, MAX_TICKS, Team
     from marl_arm.recordings.load import load_demonstrations
     from marl_arm.robot.arm import load_arm
+    from marl_arm.robot.groups import read_grouping
 
     arm = load_arm(robot, tip, base, xacro_args)
     if policy:
-        team = Team.load(policy, arm, seed, learner, max_step)
+        team = Team.load(policy, arm, seed, learner, max_step, read_grouping(groups))
     else:
-        team = Team(arm, **vars(settings_for(None, learner, seed, max_step)))
+        team = Team(
+            arm, **vars(settings_for(None, learner, seed, max_step)), groups=read_grouping(groups)
+        )
     ticks = learner_named(team.settings.learner).training_ticks if ticks is None else ticks
     whole_number("--ticks", ticks, 0, MAX_TICKS)
     out = out or str(unused_name(arm.name, ".npz"))

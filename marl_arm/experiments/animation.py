@@ -65,7 +65,7 @@ class _Stage:
 
     def __init__(self, arm: Arm) -> None:
         self._arm = arm
-        cloud = arm.tip(arm.random_postures(np.random.default_rng(0), 500))
+        cloud = arm.tip(arm.random_postures(np.random.default_rng(0), 500)).reshape(-1, 3)
         self._view = _view(cloud)
         figure = Figure(figsize=(4.4, 4.4), dpi=100)
         self._canvas: Any = FigureCanvasAgg(figure)
@@ -91,8 +91,9 @@ class _Stage:
 
     def draw(self, recent: list[Moment]) -> Image.Image:
         now = recent[-1]
-        self._trail.set_data(*self._view @ np.transpose([moment.tip for moment in recent]))
-        self._goal.set_data(*self._view @ np.transpose([now.goal]))
+        paths = np.array([*(moment.tip for moment in recent), np.full(len(now.tip), np.nan)])
+        self._trail.set_data(*self._view @ paths.reshape(len(paths), -1, 3).T.reshape(3, -1))
+        self._goal.set_data(*self._view @ np.reshape(now.goal, (-1, 3)).T)
         self._goal.set_color(COLOURS.get(now.status, "tab:green"))
         self._links.set_data(*self._view @ self._arm.skeleton(now.q).T)
         error = 1000 * np.linalg.norm(np.subtract(now.goal, now.tip))

@@ -43,7 +43,7 @@ class Trials:
 class Score:
     """What happened in each trial."""
 
-    #: The distance at the last tick, as a share of reach.
+    #: The distance at the last tick, as a share of reach; of several tips, the worst.
     errors: np.ndarray
     #: The first tick within 1% of reach; infinite if there was none.
     ticks: np.ndarray
@@ -87,8 +87,10 @@ def evaluate(
     """Score a team, which is left as it was."""
 
     def start(goals: np.ndarray) -> Controller:
-        crew, lanes = team.crew(len(goals)), to_lanes(goals)
-        return lambda q, tips: from_lanes(crew.tick(to_lanes(q), lanes, to_lanes(tips), False))
+        crew, lanes = team.crew(len(goals)), to_lanes(team.arm.flatten("goals", goals))
+        return lambda q, tips: from_lanes(
+            crew.tick(to_lanes(q), lanes, to_lanes(team.arm.flatten("tips", tips)), False)
+        )
 
     return run_trials(team.arm, Trials.draw(team.arm, trials, seed), start, progress)
 
@@ -100,7 +102,7 @@ def _run_batch(
     ticks, travel = np.full(len(q), np.inf), np.zeros(len(q))
     for tick in range(TICKS + 1):
         tips = arm.tip(q)
-        errors = np.linalg.norm(goals - tips, axis=1) / arm.reach
+        errors = np.linalg.norm(goals - tips, axis=-1).reshape(len(q), -1).max(axis=1) / arm.reach
         ticks[(errors <= 0.01) & (ticks > tick)] = tick
         if tick < TICKS:
             moved = controller(q, tips).clip(q - step, q + step).clip(arm.lower, arm.upper)
@@ -118,4 +120,4 @@ def lesson_error(team: Team) -> float | None:
     crew, q = team.crew(), to_lanes(team.arm.home)
     for _ in range(EPOCH):
         q = crew.tick(q, team.lesson, None, False)
-    return float(np.linalg.norm(team.arm.tip(q) - team.lesson))
+    return float(np.linalg.norm(team.arm.tips_flat(q) - team.lesson))

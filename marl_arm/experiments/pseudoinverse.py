@@ -17,7 +17,7 @@ MAX_DEMONSTRATIONS = 10_000
 def jacobian(arm: Arm, q: np.ndarray) -> np.ndarray:
     """Return the tip's motion per unit of each joint, of shape (3, joints)."""
     nudges = 1e-6 * np.eye(len(q))
-    return (arm.tip(q + nudges) - arm.tip(q - nudges)).T / 2e-6
+    return (arm.tips_flat(q + nudges) - arm.tips_flat(q - nudges)).T / 2e-6
 
 
 def pseudoinverse_solution(arm: Arm, start: np.ndarray, goal: np.ndarray, held: int) -> np.ndarray:
@@ -44,11 +44,14 @@ def pseudoinverse_teacher(
     starts, goals = arm.random_postures(rng, count), arm.tip(arm.random_postures(rng, count))
     if lesson is not None:
         starts = from_home(arm, START) + rng.normal(0, 0.4, starts.shape) * arm.units
-        starts, goals = starts.clip(arm.lower, arm.upper), np.tile(lesson, (count, 1))
+        starts, goals = (
+            starts.clip(arm.lower, arm.upper),
+            np.broadcast_to(np.reshape(lesson, arm.tip_shape), goals.shape),
+        )
     for start, goal in zip(starts, goals, strict=True):
         path = [start]
         for _ in range(STRETCH):
-            error = goal - arm.tip(path[-1])
+            error = arm.flatten("goal", goal) - arm.tips_flat(path[-1])
             if np.linalg.norm(error) <= TOLERANCE * arm.reach:
                 break
             move = np.linalg.pinv(jacobian(arm, path[-1]) * arm.units, 0.02) @ error

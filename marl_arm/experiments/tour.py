@@ -85,7 +85,7 @@ class Tour:
     def _score(self, status: str) -> Visit:
         goal = self.goal
         tips: np.ndarray = np.array(self._tips)
-        error = float(np.linalg.norm(tips - goal, axis=1).max())
+        error = float(np.linalg.norm((tips - goal).reshape(-1, 3), axis=1).max())
         chatter = float(np.linalg.norm(np.diff(tips[len(tips) // 2 :], axis=0), axis=1).sum())
         seconds = (self._ticks - self._hold_ticks) / self._rate
         return Visit(goal, status, error <= TOLERANCE * self._reach, seconds, error, chatter)

@@ -1,7 +1,6 @@
 """Action selection: Boltzmann weights, and a draw from them or their mean."""
 
 from collections.abc import Sequence
-from functools import reduce
 from operator import mul
 
 from marl_arm.robot.lanes import Lane, Ops, Vector
@@ -9,7 +8,7 @@ from marl_arm.robot.lanes import Lane, Ops, Vector
 
 def boltzmann(values: Vector, temperature: Lane, xp: Ops) -> Vector:
     """Return weights in proportion to exp(value / temperature), with the largest at one."""
-    best, exp, coldness = reduce(xp.maximum, values), xp.exp, 1 / temperature
+    best, exp, coldness = xp.largest(values), xp.exp, 1 / temperature
     return [exp((value - best) * coldness) for value in values]
 
 

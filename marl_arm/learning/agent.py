@@ -1,6 +1,7 @@
 """The joint agent: a plain object, which `Team` and the ROS nodes both drive."""
 
 import math
+from collections.abc import Sequence
 from operator import add
 
 from marl_arm.learning.learner import Learner
@@ -18,63 +19,63 @@ class JointAgent:
     3. `act`: actions are chosen from the top down, each agent hearing those above it.
 
     Attributes:
-        parent, child: The neighbours' joint numbers, or None at an end of the hierarchy.
+        children: The numbers of the joints that hang on this one. It serves the tips below it.
     """
 
     order: Order
 
     def __init__(self, arm: Arm, index: int, learner: Learner, step: float, xp: Ops = ONE) -> None:
         self.index = index
-        self.parent = index - 1 if index > 0 else None
-        self.child = index + 1 if index + 1 < len(arm.joints) else None
         self.learner = learner
         self._perception = Perception(arm, index)
+        self.children, self._own = self._perception.children, self._perception.own
         self._unit = arm.joints[index].unit if arm.levers[index] else 0.0
         self._full_step = step * arm.joints[index].unit
         self._xp = xp
-        self._motion: Vector = ZERO
+        self._motion: Vector = ZERO * len(arm.joints[index].hinges[0].tips)
         self._q: Lane = 0.0
         self._resolved_tick = -1
 
-    def descend(self, order: Order, frame: Vector) -> Vector:
-        """Take the order and the parent's link frame, and return this link's frame."""
+    def descend(self, order: Order, frame: Vector) -> list[Vector]:
+        """Take the order and the parent's link frame, and return each child's."""
         self.order = order
         return self._perception.place(frame, order.q, self._xp)
 
-    def ascend(self, below: Report | None) -> Report:
-        """Take the child's report, if there is a child, and add this joint to it."""
+    def ascend(self, below: Sequence[Report]) -> Report:
+        """Take the children's reports, and add this joint to them."""
         order = self.order
-        below = below or Report(self._perception.tip(), ZERO, ZERO, (), ())
-        tip, coming, caused, evidence, coupled = below
-        motion, coupled = self._perception.motion(tip, coupled)
+        report = self._perception.join(below)
+        motion, report.coupled = self._perception.motion(report.tip, report.coupled)
         if order.learn:
-            caused, share = self._account(motion, caused)
-            evidence = list(map(add, evidence, share)) if evidence else share
+            report.caused, share = self._account(motion, report.caused)
+            report.evidence = list(map(add, report.evidence, share)) if report.evidence else share
         self._motion, self._q, self._resolved_tick = motion, order.q[self.index], order.tick
-        return Report(
-            tip, moved(coming, motion, order.ahead[self.index]), caused, evidence, coupled
-        )
+        report.coming = moved(report.coming, motion, order.ahead[self.index])
+        return report
 
     def open_decision(self, report: Report) -> Decision:
         """Turn the whole team's report into the start of the third pass. Only the root can."""
         return Decision(difference(self.order.error, report.coming), report.evidence)
 
-    def act(self, above: Decision) -> tuple[Lane, Decision]:
-        """Learn from the last tick and choose. Return the target, and word for the child."""
+    def act(self, above: Decision) -> tuple[Lane, list[Decision]]:
+        """Learn from the last tick and choose. Return the target, and word for each child."""
         order, index, xp = self.order, self.index, self._xp
-        error, evidence = above
+        error, evidence = above.error, above.evidence
         if evidence:
             self.learner.learn(evidence, order.reward)
         frame, step = self._perception.frames[0], order.step * self._unit
-        state = State(self._q, frame, self._motion, order.error, error, step, order.thrift)
+        state = State(
+            self._q, frame, self._motion, order.error[self._own], error, step, order.thrift
+        )
         start = order.start[index]
         move = self.learner.choose(state, order.explore, xp)
         target = xp.clip(start + move, order.low[index], order.high[index])
-        return target, Decision(moved(error, self._motion, start - target), evidence)
+        error = moved(error, self._motion, start - target)
+        return target, [Decision(error[part], evidence) for part in self._perception.parts]
 
     def imitate(self, move: Lane) -> None:
         """In place of `act`: take a teacher's move as this agent's own."""
-        frame, error = self._perception.frames[0], self.order.error
+        frame, error = self._perception.frames[0], self.order.error[self._own]
         state = State(self._q, frame, self._motion, error, error, self._full_step)
         self.learner.imitate(state, move, self._xp)
 
@@ -84,9 +85,9 @@ class JointAgent:
         move = order.q[self.index] - self._q
         # The lever turns during a move. Its mean over the tick explains the move to second order.
         mean = moved(motion, difference(self._motion, motion), 0.5)
-        error = difference(order.last_error, caused)
+        goal = order.last_error[self._own]
         frame = self._perception.frames[0]
-        state = State(self._q, frame, mean, order.last_error, error, self._full_step)
+        state = State(self._q, frame, mean, goal, difference(goal, caused), self._full_step)
         share = self.learner.credit(state, move, self._xp)
         if self._resolved_tick != order.tick - 1:
             share = [part * math.nan for part in share]

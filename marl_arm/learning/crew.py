@@ -5,22 +5,40 @@ from collections.abc import Callable, Sequence
 from marl_arm.learning.agent import JointAgent
 from marl_arm.learning.learner import Learner
 from marl_arm.learning.memory import Memory
-from marl_arm.learning.observer import Observer
+from marl_arm.learning.observers import Observers
 from marl_arm.learning.passes import Order, Report
 from marl_arm.robot.arm import Arm
 from marl_arm.robot.kinematics import BASE_FRAME
-from marl_arm.robot.lanes import Vector
+from marl_arm.robot.lanes import Lane, Ops, Vector
 from marl_arm.robot.limits import Motion
 
 
+def limb_agents(
+    arm: Arm, learners: Sequence[Learner], step: float, xp: Ops
+) -> list[list[JointAgent]]:
+    """Make the agents of each limb, given a learner for each of the arm's joints."""
+    return [
+        [
+            JointAgent(limb.arm, index, learner, step, xp)
+            for index, learner in enumerate(learners[limb.joints])
+        ]
+        for limb in arm.limbs
+    ]
+
+
 def resolve(agents: Sequence[JointAgent], order: Order) -> Report:
-    """Run the two passes that give each agent its state, and return the root's report."""
-    frame, report = BASE_FRAME, None
+    """Run the two passes that give each agent of a limb its state, and return the root's report.
+
+    Agents come depth first, so a stack holds what is on its way to the next ones.
+    """
+    frames = [BASE_FRAME]
+    reports: list[Report] = []
     for agent in agents:
-        frame = agent.descend(order, frame)
-    for agent in agents[:0:-1]:
-        report = agent.ascend(report)
-    return agents[0].ascend(report)
+        frames += agent.descend(order, frames.pop())[::-1]
+    for agent in reversed(agents):
+        first = len(reports) - len(agent.children)
+        reports[first:] = (agent.ascend(reports[first:][::-1]),)
+    return reports[0]
 
 
 class Crew:
@@ -37,24 +55,26 @@ class Crew:
     ) -> None:
         motion = motion or Motion(memory.settings.max_step, memory.settings.max_step)
         self.arms, self.lesson = arms, lesson
-        self.observer = Observer(arm, memory, motion, arms, lesson)
+        self.observer = Observers(arm, memory, motion, arms, lesson)
         #: Takes the targets and the posture, and returns what may go to the arm.
         self.guard: Callable[[Vector, Vector], Vector] | None = None
-        self._agents = [
-            JointAgent(arm, index, learner, motion.step, self.observer.xp)
-            for index, learner in enumerate(learners)
-        ]
+        self._learners = learners
+        self._limbs = limb_agents(arm, learners, motion.step, self.observer.xp)
 
     def tick(self, q: Vector, goal: Vector | None, tip: Vector | None, explore: bool) -> Vector:
         """Run the three passes, and return the joints' targets."""
-        agents, order = self._agents, self.observer.begin(q, goal, tip, explore)
-        decision, targets = agents[0].open_decision(resolve(agents, order)), []
-        for agent in agents:
-            target, decision = agent.act(decision)
-            targets.append(target)
+        targets: list[Lane] = []
+        for agents, order in zip(
+            self._limbs, self.observer.begin(q, goal, tip, explore), strict=True
+        ):
+            decisions = [agents[0].open_decision(resolve(agents, order))]
+            for agent in agents:
+                target, onward = agent.act(decisions.pop())
+                targets.append(target)
+                decisions += onward[::-1]
         sent = self.guard(targets, q) if self.guard else targets
         self.observer.end(sent)
         if order.learn:
-            for agent in agents:
-                agent.learner.reflect()
+            for learner in self._learners:
+                learner.reflect()
         return sent

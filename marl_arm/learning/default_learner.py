@@ -100,7 +100,18 @@ class DefaultLearner(Learner):
 
     def _sense(self, state: State, xp: Ops) -> tuple[Lane, Lane, Lane]:
         """Return the alignment, d and |e|. Neither length is ever quite zero."""
-        (tx, ty, tz), (ex, ey, ez) = state.motion, state.error
-        lever = xp.sqrt(tx * tx + ty * ty + tz * tz) + self._tiny
-        distance = xp.sqrt(ex * ex + ey * ey + ez * ez) + self._tiny
-        return (tx * ex + ty * ey + tz * ez) / (lever * distance), lever, distance
+        motion, error, along, levers, errors = state.motion, state.error, 0.0, 0.0, 0.0
+        for i in range(0, len(motion), 3):
+            tx, ty, tz, ex, ey, ez = (
+                motion[i],
+                motion[i + 1],
+                motion[i + 2],
+                error[i],
+                error[i + 1],
+                error[i + 2],
+            )
+            along = along + tx * ex + ty * ey + tz * ez
+            levers = levers + tx * tx + ty * ty + tz * tz
+            errors = errors + ex * ex + ey * ey + ez * ez
+        lever, distance = xp.sqrt(levers) + self._tiny, xp.sqrt(errors) + self._tiny
+        return along / (lever * distance), lever, distance

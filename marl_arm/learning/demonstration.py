@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +14,7 @@ from marl_arm.learning.crew import resolve
 from marl_arm.learning.learner import Learner
 from marl_arm.learning.passes import Order
 from marl_arm.learning.teacher import teach
-from marl_arm.robot.arm import Arm
+from marl_arm.robot.arm import Arm, Limb
 from marl_arm.robot.lanes import MANY, difference, length, to_lanes
 
 #: A demonstration is cut into stretches of this many steps. Without a goal, each leads to its end.
@@ -44,6 +45,10 @@ class Steps(NamedTuple):
     next_tips: np.ndarray
     goals: np.ndarray
 
+    def of(self, limb: Limb) -> "Steps":
+        """Keep one limb's joints and tips."""
+        return Steps(*(f[:, limb.joints] for f in self[:2]), *(f[:, limb.lanes] for f in self[2:]))
+
 
 def stretches(arm: Arm, demonstration: Demonstration, step: float) -> Iterator[Steps]:
     """Keep a sample for about each tick's worth of motion, and cut the result into stretches."""
@@ -53,15 +58,17 @@ def stretches(arm: Arm, demonstration: Demonstration, step: float) -> Iterator[S
     path = np.cumsum(np.abs(np.diff(q, axis=0, prepend=q[:1]) / arm.units).max(axis=1, initial=0))
     kept = np.unique(np.floor(path / step + 1e-6), return_index=True)[1]
     if demonstration.tips is None:
-        tips = arm.tip(q[kept])
-    elif (tips := vectors("a demonstration's tips", demonstration.tips, 3)).shape == (len(q), 3):
+        tips = arm.tips_flat(q[kept])
+    elif (tips := arm.flatten("a demonstration's tips", demonstration.tips)).shape[:-1] == (
+        len(q),
+    ):
         tips = tips[kept]
     else:
         raise InputError(f"a demonstration has {len(q)} postures, but tips of shape {tips.shape}")
     goal = (
         None
         if demonstration.goal is None
-        else vectors("a demonstration's goal", demonstration.goal, 3)
+        else arm.flatten("a demonstration's goal", demonstration.goal)
     )
     q = q[kept]
     for first in range(0, len(q) - 1, STRETCH):
@@ -75,7 +82,9 @@ def replay(arm: Arm, learners: Sequence[Learner], shown: Sequence[Steps], step: 
     joined = Steps(*map(np.concatenate, zip(*shown, strict=True)))
     to_go = np.concatenate([np.arange(len(stretch.q))[::-1] for stretch in shown])
     steps = [Steps(*(f[to_go == left] for f in joined)) for left in range(to_go.max(), -1, -1)]
-    teach([steps], lambda batch: _learn(arm, learners, batch, step))
+    for limb in arm.limbs:
+        parts = [batch.of(limb) for batch in steps]
+        teach([parts], partial(_learn, limb.arm, learners[limb.joints], step=step))
 
 
 def _learn(arm: Arm, learners: Sequence[Learner], steps: Steps, step: float) -> None:

@@ -1,6 +1,7 @@
 """Choosing a remembered posture to head for: for a new goal, or when an approach has stalled."""
 
 import math
+from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -23,9 +24,17 @@ RADIANS_PER_REACH = 4.5
 #: A posture that has stalled costs as much as a tip that is this many reaches off.
 STALLED_BEFORE = 1.5
 #: A shortcut may cost this much more than the distance. The agents take over part of the way.
-HANDY, SHORTCUT_SHARE = 1.7, 0.7
+HANDY, SHORTCUT_SHARE = 1.5, 0.7
 #: Postures are alike within this many radians, each joint weighted by its lever over reach.
 ALIKE = 1.4
+
+
+def beyond_reach(limb: Arm, goal: Sequence[float]) -> float:
+    """Bound how near a limb can come to its goals, as a share of reach. It is zero in reach."""
+    over = (
+        math.dist(goal[i : i + 3], limb.shoulder) / limb.reach - 1 for i in range(0, len(goal), 3)
+    )
+    return math.hypot(*(max(0.0, share) for share in over))
 
 
 class Stall(NamedTuple):
@@ -76,7 +85,7 @@ class Detours:
         if not len(self._map) or tries > MOST_TRIES:
             return None
         postures, gaps = self._map.near(sight.goal, q, CANDIDATES * tries, TINY_LEVER, sight.locked)
-        beyond = math.dist(sight.goal, self._arm.shoulder) / self._arm.reach - 1
+        beyond = beyond_reach(self._arm, sight.goal)
         if gaps.min() > best - (5 if beyond > 0 else 1) * TOLERANCE and self._proven(best, beyond):
             return None
         if gaps.min() < best - TOLERANCE and (beyond > 0 or tries == MOST_TRIES):

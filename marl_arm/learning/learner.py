@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from marl_arm.errors import InputError
+from marl_arm.learning.detours import beyond_reach
 from marl_arm.learning.ledger import Knowledge
 from marl_arm.learning.navigator import Navigator
 from marl_arm.learning.perception import State
@@ -32,14 +33,14 @@ class Learner(ABC):
     @classmethod
     @abstractmethod
     def create(cls, arm: Arm, joints: Sequence[int], seed: int) -> Sequence["Learner"]:
-        """Make the learners of the joints that run in this process. They may share values."""
+        """Make the learners of those joints of a limb that run here. They may share values."""
 
     @classmethod
     def lesson(cls, arm: Arm, goal: Vector | None) -> list[float] | None:
         """Return the goal that a learner of one goal learns: the given one, or its own."""
         if not cls.learns_one_goal:
             return None
-        if goal and math.dist(goal, arm.shoulder) > arm.reach:
+        if goal and any(beyond_reach(limb.arm, goal[limb.lanes]) > 0 for limb in arm.limbs):
             raise InputError(f"the goal to learn is beyond the arm's reach of {arm.reach:.3g} m")
         return list(goal or cls.practice.default_goal(arm))
 
@@ -62,6 +63,9 @@ class Learner(ABC):
     @abstractmethod
     def learn(self, evidence: Vector, reward: Lane) -> None:
         """Learn from the sum of all shares and the reward. Either is NaN if the tick is void."""
+
+    def join(self, mates: Mapping[int, "Learner"]) -> None:  # noqa: B027
+        """Meet the learners of the other joints that the same agent owns, by joint number."""
 
     def imitate(self, state: State, move: Lane, xp: Ops) -> None:  # noqa: B027
         """Take a teacher's move as though it had been chosen, if `credit` needs to know that."""

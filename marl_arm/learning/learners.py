@@ -1,10 +1,16 @@
 """The learners that can be chosen by name."""
 
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
 from marl_arm.errors import InputError, suggestion
 from marl_arm.learning.default_learner import DefaultLearner
 from marl_arm.learning.learner import Learner
 from marl_arm.learning.paper.learner import IndependentLearner, PaperLearner
 from marl_arm.robot.arm import Arm
+
+if TYPE_CHECKING:
+    from marl_arm.learning.settings import TeamSettings
 
 LEARNERS: dict[str, type[Learner]] = {
     "default": DefaultLearner,
@@ -20,7 +26,29 @@ def learner_named(name: str) -> type[Learner]:
     return LEARNERS[name]
 
 
+def make_learners(
+    arm: Arm, settings: "TeamSettings", groups: Sequence[Sequence[int]]
+) -> list[Learner]:
+    """Make a learner for each joint of these agents, in the arm's order. It may refuse the arm."""
+    kind, joints = learner_named(settings.learner), sorted(j for group in groups for j in group)
+    learners: dict[int, Learner] = {}
+    for limb in arm.limbs:
+        own = [joint for joint in joints if limb.joints.start <= joint < limb.joints.stop]
+        made = kind.create(limb.arm, [joint - limb.joints.start for joint in own], settings.seed)
+        learners.update(zip(own, made, strict=True))
+    for group in groups:
+        for joint in group if len(group) > 1 else ():
+            limb = arm.limb_of(joint)
+            mates = (mate for mate in group if mate != joint and arm.limb_of(mate) is limb)
+            learners[joint].join({mate - limb.joints.start: learners[mate] for mate in mates})
+    return list(learners.values())
+
+
 def value_shapes(name: str, arm: Arm) -> dict[str, tuple[int, ...]]:
-    """Give the name and shape of each of a learner's sums. It may refuse the arm."""
-    learners = learner_named(name).create(arm, range(len(arm.joints)), 0)
+    """Give the name and shape of each of a learner's sums."""
+    learners = (
+        one
+        for limb in arm.limbs
+        for one in learner_named(name).create(limb.arm, range(len(limb.arm.joints)), 0)
+    )
     return {key: sums.shape for learner in learners for key, sums in learner.knowledge().items()}

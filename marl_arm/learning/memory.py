@@ -4,7 +4,7 @@ import numpy as np
 
 from marl_arm.learning.ledger import EXPERIENCE, Entry, Knowledge, Ledger
 from marl_arm.learning.policy import Policy
-from marl_arm.learning.road_map import RoadMap
+from marl_arm.learning.road_map import RoadMaps
 from marl_arm.learning.seeds import Stream, generator
 from marl_arm.learning.settings import TeamSettings
 from marl_arm.robot.arm import Arm
@@ -15,7 +15,7 @@ class Memory:
 
     def __init__(self, arm: Arm, settings: TeamSettings) -> None:
         self.settings = settings
-        self.road_map = RoadMap(arm)
+        self.road_maps = RoadMaps(arm)
         self.ledger = Ledger()
         #: The ticks that were explored or demonstrated here, and are not yet in the ledger.
         self.fresh_ticks = 0
@@ -30,7 +30,7 @@ class Memory:
 
     def restore(self, policy: Policy) -> None:
         """Carry on from a policy. Further exploring does not retrace what it has seen."""
-        self.road_map.restore(policy.road_map)
+        self.road_maps.restore(policy.road_map)
         self.ledger.merge(policy.ledger)
         self.lesson = policy.lesson
         self.rng = generator(self.settings.seed, Stream.PRACTICE, self.experience)
@@ -46,4 +46,4 @@ class Memory:
         ledger = Ledger(self.ledger)
         if self.fresh_ticks:
             ledger.close((fresh_sums or {}) | {EXPERIENCE: np.array(self.fresh_ticks)})
-        return Policy(self.settings, ledger, self.road_map.arrays(), self.lesson)
+        return Policy(self.settings, ledger, self.road_maps.arrays(), self.lesson)

@@ -10,6 +10,7 @@ from marl_arm.learning.learners import learner_named
 from marl_arm.learning.memory import Memory
 from marl_arm.learning.passes import Order
 from marl_arm.learning.plan import Plan, Sight, Status
+from marl_arm.learning.road_map import RoadMap
 from marl_arm.robot.arm import Arm
 from marl_arm.robot.lanes import (
     MANY,
@@ -24,12 +25,12 @@ from marl_arm.robot.lanes import (
 )
 from marl_arm.robot.limits import Motion
 
-#: The rows of the table of plans.
-_TIMING, _MOTION, _GOAL, _WAYPOINT = slice(0, 3), slice(3, 7), slice(7, 10), slice(10, None)
+#: The first rows of the table of plans. The goals follow, and then the waypoint.
+_TIMING, _MOTION = slice(0, 3), slice(3, 7)
 
 
 class Observer:
-    """Opens each tick for one arm, or for a batch of `arms`. It chooses no joint's action.
+    """Opens each tick for a limb of one arm, or of a batch of `arms`. It chooses no action.
 
     Args:
         lesson: The one goal to practise on, in place of the learner's own choice.
@@ -39,6 +40,7 @@ class Observer:
         self,
         arm: Arm,
         memory: Memory,
+        road_map: RoadMap,
         motion: Motion,
         arms: int | None = None,
         lesson: Vector | None = None,
@@ -47,27 +49,29 @@ class Observer:
         self._arm, self._memory, self._motion = arm, memory, motion
         self._step = step = motion.step
         self._learner = learner_named(memory.settings.learner)
+        self._road_map, self.learns_one_goal = road_map, self._learner.learns_one_goal
+        self._zero = ZERO * len(arm.tips)
+        self._goals = slice(_MOTION.stop, _MOTION.stop + len(self._zero))
+        self._waypoint = slice(self._goals.stop, None)
         self.xp = ONE if arms is None else MANY
         count = arms or 1
-        self._navigators = [
-            self._learner.navigator(arm, memory.road_map, step) for _ in range(count)
-        ]
+        self._navigators = [self._learner.navigator(arm, road_map, step) for _ in range(count)]
         self._practices: dict[int, Any] = {}
         self.plans = [Plan(Status.WAITING)] * count
         #: The plans again, with a column for each arm, from which to take lanes.
-        self._table = np.zeros((_WAYPOINT.start + len(arm.joints), count))
+        self._table = np.zeros((self._goals.stop + len(arm.joints), count))
         self._still = [0.0] * len(arm.joints)
         self._tick = 0
-        self.tip: Vector = ZERO
+        self.tip: Vector = self._zero
         self.restart()
 
     def restart(self) -> None:
         """Forget the commands under way and the plans: the next posture is a fresh start."""
         self._execution = Execution(self._arm, self._motion, self.xp)
         self._mode = (False, False)
-        self._asked: Vector = ZERO
-        self.goal: Vector = ZERO
-        self.error: Vector = ZERO
+        self._asked: Vector = self._zero
+        self.goal: Vector = self._zero
+        self.error: Vector = self._zero
         self._distance: Lane = 0.0
         self._lanes = self.xp.split(self._table)
 
@@ -86,7 +90,7 @@ class Observer:
         self._review(q, goal, mode, jumped | (mode != self._mode))
         self._mode = mode
         pace, carry, thrift, steering = self._lanes[_MOTION]
-        self.goal = goal if goal is not None else self._lanes[_GOAL] if explore else tip
+        self.goal = goal if goal is not None else self._lanes[self._goals] if explore else tip
         self.error = error = difference(self.goal, tip)
         self._distance = length(error, xp)
         window = self._execution.window(self._drift(carry, steering), pace + steering > 0)
@@ -97,7 +101,7 @@ class Observer:
             reward,
             pace * self._step,
             thrift,
-            moved(ZERO, error, self._execution.gain),
+            moved(self._zero, error, self._execution.gain),
             last_error,
             q,
             *window,
@@ -107,13 +111,9 @@ class Observer:
     def end(self, sent: Vector) -> None:
         """Close the tick with the targets that really went to the arm."""
         self._execution.record(sent)
-        if self._order.explore:
-            self._memory.fresh_ticks += len(self.plans)
-            if self._learner.learns_one_goal:
-                self._memory.lesson = list(self.xp.pick(self.goal, 0))
-                return
+        if self._order.explore and not self.learns_one_goal:
             postures, tips = from_lanes(self._order.q), from_lanes(self.tip)
-            self._memory.road_map.remember(np.atleast_2d(postures), np.atleast_2d(tips))
+            self._road_map.remember(np.atleast_2d(postures), np.atleast_2d(tips))
 
     def impaired(self, arm: int = 0) -> dict[str, str]:
         """Name the joints that were found `locked` or `slow`, as of the last tick."""
@@ -125,7 +125,7 @@ class Observer:
         xp = self.xp
         drift = self._execution.repeat(carry) if xp.any(carry) else self._still
         if xp.any(steering):
-            toward = self._execution.toward(self._lanes[_WAYPOINT])
+            toward = self._execution.toward(self._lanes[self._waypoint])
             drift = [a + steering * b for a, b in zip(drift, toward, strict=True)]
         return drift
 
@@ -135,9 +135,10 @@ class Observer:
         until, near, far = self._lanes[_TIMING]
         due = fresh | (tick >= until)
         if goal is not None:
-            distance, (x, y, z) = length(difference(goal, self.tip), xp), self._asked
+            distance = length(difference(goal, self.tip), xp)
             due = due | (distance <= near) | (distance > far)
-            due = due | (goal[0] != x) | (goal[1] != y) | (goal[2] != z)
+            for now, before in zip(goal, self._asked, strict=True):
+                due = due | (now != before)
             self._asked = goal
         if not xp.any(due):
             return
@@ -173,6 +174,6 @@ class Observer:
         self._table[_TIMING, arm] = plan.until, plan.near, plan.far
         self._table[_MOTION, arm] = plan.pace, plan.carry, plan.thrift, steering
         if plan.goal is not None:
-            self._table[_GOAL, arm] = plan.goal
+            self._table[self._goals, arm] = plan.goal
         if plan.waypoint is not None:
-            self._table[_WAYPOINT, arm] = plan.waypoint
+            self._table[self._waypoint, arm] = plan.waypoint

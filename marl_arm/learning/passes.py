@@ -3,13 +3,16 @@
 `Team` hands these values over as objects, and the ROS nodes send the same values over topics.
 """
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from marl_arm.robot.lanes import Lane, Vector
 
+Coupled = tuple[tuple[int, Vector], ...]
+
 
 class Order(NamedTuple):
-    """The observer's word to every agent. It goes down the hierarchy with the link frames."""
+    """The observer's word to every agent of a limb. It goes down with the link frames."""
 
     tick: int
     explore: bool
@@ -35,7 +38,8 @@ class Order(NamedTuple):
     ahead: Vector
 
 
-class Report(NamedTuple):
+@dataclass(slots=True)
+class Report:
     """What an agent tells its parent about itself and everything below it."""
 
     #: The tip, by the agents' own geometry.
@@ -47,11 +51,12 @@ class Report(NamedTuple):
     #: The sum of these agents' shares in the last reward; empty when not learning.
     evidence: Vector
     #: Tip motion per unit of a joint further up, from hinges down here that mimic it.
-    coupled: tuple[tuple[int, Vector], ...]
+    coupled: Coupled
 
 
-class Decision(NamedTuple):
-    """What an agent tells its child once it has chosen."""
+@dataclass(slots=True)
+class Decision:
+    """What an agent tells a child once it has chosen."""
 
     #: Goal minus tip, less all motion announced so far.
     error: Vector

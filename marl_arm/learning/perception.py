@@ -1,24 +1,29 @@
-"""Perception: an agent resolves its state with its parent and its child."""
+"""Perception: an agent resolves its state with its parent and its children.
 
-from typing import NamedTuple
+Vectors about tips hold three lanes for each tip below the agent, one tip after another.
+"""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+from operator import add
+
+from marl_arm.learning.passes import Coupled, Report
 from marl_arm.robot.arm import Arm
 from marl_arm.robot.kinematics import point_in
-from marl_arm.robot.lanes import Lane, Ops, Vector, moved
-
-Coupled = tuple[tuple[int, Vector], ...]
+from marl_arm.robot.lanes import ZERO, Lane, Ops, Vector, moved
 
 
-class State(NamedTuple):
+@dataclass(slots=True)
+class State:
     """An agent's state ⟨q, θ, d, g⟩, in the base frame."""
 
     #: q, the joint's position.
     q: Lane
     #: θ, the link's frame: three axes and an origin.
     frame: Vector
-    #: The tip's motion per unit of this joint. Its length is d.
+    #: The tips' motion per unit of this joint. Its length is d.
     motion: Vector
-    #: g, goal minus tip.
+    #: g, goals minus tips.
     goal: Vector
     #: g, less the motion that other agents have announced.
     error: Vector
@@ -28,35 +33,89 @@ class State(NamedTuple):
     thrift: Lane = 0.0
 
 
+def _within(inner: range, outer: range) -> slice:
+    """Locate some tips' lanes in a vector about more tips."""
+    return slice(3 * (inner.start - outer.start), 3 * (inner.stop - outer.start))
+
+
 class Perception:
-    """One joint's part of the forward kinematics. It holds no other joint's geometry."""
+    """One joint's part of the forward kinematics. It holds no other joint's geometry.
+
+    Attributes:
+        children: The joints that hang on this one.
+        own: Its tips' lanes, in a vector about all the tips.
+        parts: Each child's lanes, in a vector about this joint's tips.
+    """
 
     def __init__(self, arm: Arm, index: int) -> None:
-        self._index = index
-        self._hinges = arm.joints[index].hinges
-        self._tip_offset = arm.tip_offset
+        self._index, self._hinges = index, arm.joints[index].hinges
+        places = {hinge.number: place for place, hinge in enumerate(self._hinges)}
+        tips = self._hinges[0].tips
+        self.children = arm.children[index]
+        below = [arm.joints[child].hinges[0] for child in self.children]
+        self.own = _within(tips, range(0))
+        self.parts = [_within(hinge.tips, tips) for hinge in below]
+        self._mounts = [places[hinge.parent] for hinge in below]
+        self._chain = [(hinge, places.get(hinge.parent, -1)) for hinge in self._hinges]
+        #: What carries each run of its tips, in order: a child's number, or a hinge and a point.
+        runs: list[tuple[int, int, Vector | None]] = [
+            (h.tips.start, n, None) for n, h in enumerate(below)
+        ]
+        runs += [
+            (t, places[arm.tips[t].hinge], arm.tips[t].offset)
+            for t in tips
+            if arm.tips[t].hinge in places
+        ]
+        self._runs = [run[1:] for run in sorted(runs)]
+        self._mimics = [
+            (hinge, _within(hinge.tips, tips), hinge.tips, arm.joints[hinge.driver].hinges[0].tips)
+            for hinge in self._hinges[1:]
+        ]
         self.frames: list[Vector] = []
 
-    def place(self, frame: Vector, q: Vector, xp: Ops) -> Vector:
-        """Take the parent's link frame, and return this agent's for its child."""
-        self.frames = frames = []
-        for hinge in self._hinges:
-            frame = hinge.frame(frame, q, xp)
-            frames.append(frame)
-        return frame
+    def place(self, frame: Vector, q: Vector, xp: Ops) -> list[Vector]:
+        """Take the parent's link frame, and return the frame that each child hangs on."""
+        frames = self.frames = [self._hinges[0].frame(frame, q, xp)]
+        if not self._mimics:
+            return frames * len(self._mounts)
+        for hinge, above in self._chain[1:]:
+            frames.append(hinge.frame(frames[above], q, xp))
+        return [frames[mount] for mount in self._mounts]
 
-    def tip(self) -> Vector:
-        """Return the tip. Only the last agent can."""
-        return point_in(self.frames[-1], self._tip_offset)
+    def join(self, reports: Sequence[Report]) -> Report:
+        """Join the children's reports and this agent's own tips into one."""
+        joined = None
+        for place, point in self._runs:
+            part = (
+                reports[place]
+                if point is None
+                else Report(point_in(self.frames[place], point), ZERO, ZERO, (), ())
+            )
+            joined = part if joined is None else _side_by_side(joined, part)
+        assert joined is not None
+        return joined
 
-    def motion(self, tip: Vector, coupled: Coupled) -> tuple[Vector, Coupled]:
-        """Return the tip's motion per unit of this joint, and what belongs to joints above."""
-        motion = self._hinges[0].tip_motion(self.frames[0], tip)
-        if len(self._hinges) == 1 and not coupled:
+    def motion(self, tips: Vector, coupled: Coupled) -> tuple[Vector, Coupled]:
+        """Return the tips' motion per unit of this joint, and what belongs to joints above."""
+        motion = self._hinges[0].tip_motion(self.frames[0], tips)
+        if not self._mimics and not coupled:
             return motion, coupled
-        mimics = zip(self._hinges[1:], self.frames[1:], strict=True)
-        coupled += tuple((hinge.driver, hinge.tip_motion(frame, tip)) for hinge, frame in mimics)
-        for driver, part in coupled:
+        for (hinge, part, moves, drivers), frame in zip(self._mimics, self.frames[1:], strict=True):
+            padded: list[Lane] = [0.0] * (3 * len(drivers))
+            padded[_within(moves, drivers)] = hinge.tip_motion(frame, tips[part])
+            coupled += ((hinge.driver, padded),)
+        for driver, more in coupled:
             if driver == self._index:
-                motion = moved(motion, part, 1.0)
+                motion = moved(motion, more, 1.0)
         return motion, tuple(entry for entry in coupled if entry[0] != self._index)
+
+
+def _side_by_side(a: Report, b: Report) -> Report:
+    evidence = list(map(add, a.evidence, b.evidence)) if a.evidence and b.evidence else ()
+    return Report(
+        (*a.tip, *b.tip),
+        (*a.coming, *b.coming),
+        (*a.caused, *b.caused),
+        evidence or a.evidence or b.evidence,
+        a.coupled + b.coupled,
+    )

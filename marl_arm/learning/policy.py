@@ -17,9 +17,9 @@ import numpy as np
 from marl_arm.checks import vectors
 from marl_arm.errors import MarlArmError, OutputError, PolicyError, listing
 from marl_arm.files import FilePath, check_writable, replacing
-from marl_arm.learning.learners import learner_named, value_shapes
+from marl_arm.learning.learners import make_learners, value_shapes
 from marl_arm.learning.ledger import Knowledge, Ledger
-from marl_arm.learning.road_map import RoadMap
+from marl_arm.learning.road_map import RoadMaps
 from marl_arm.learning.settings import TeamSettings
 from marl_arm.robot.arm import Arm
 
@@ -81,8 +81,8 @@ class Policy:
         check_same_arm(header["arm"], arm_identity(arm))
         settings = TeamSettings(header["learner"], header["seed"], header["max_step"])
         ledger = Ledger.from_arrays(arrays, value_shapes(settings.learner, arm))
-        learner_named(settings.learner).create(arm, [0], 0)[0].restore(ledger.total())
-        (road_map := RoadMap(arm)).restore(arrays)
+        make_learners(arm, settings, [[0]])[0].restore(ledger.total())
+        (road_map := RoadMaps(arm)).restore(arrays)
         lesson = header["goal"] and vectors("its goal", header["goal"], 3).reshape(3).tolist()
         return cls(settings, ledger, road_map.arrays(), lesson)
 
@@ -135,7 +135,7 @@ def arm_identity(arm: Arm) -> dict[str, Any]:
         "tip": arm.tip_link,
         "joints": arm.joint_names,
         "reach": arm.reach,
-        "tips": arm.tip(probes).tolist(),
+        "tips": arm.tips_flat(probes).tolist(),
     }
 
 
@@ -143,7 +143,9 @@ def check_same_arm(saved: Mapping[str, Any], given: Mapping[str, Any]) -> None:
     """Refuse the identity of another arm, and say how it differs."""
     if saved["joints"] != given["joints"]:
         why = f"its joints are {listing(saved['joints'])}, not {listing(given['joints'])}"
-    elif np.allclose(saved["tips"], given["tips"], rtol=0, atol=1e-5 * given["reach"]):
+    elif np.shape(saved["tips"]) == np.shape(given["tips"]) and np.allclose(
+        saved["tips"], given["tips"], rtol=0, atol=1e-5 * given["reach"]
+    ):
         return
     elif (saved["base"], saved["tip"]) != (given["base"], given["tip"]):
         why = (

@@ -44,7 +44,7 @@ class Practice:
         return Plan(Status.EXPLORING, until, waypoint=waypoint, goal=goal)
 
     def _goal_near(self, sight: Sight) -> Vector:
-        direction = self._rng.standard_normal(3).tolist()
+        direction = self._rng.standard_normal(len(sight.tip)).tolist()
         distance = self._reach * NEAREST * (FURTHEST / NEAREST) ** self._rng.random()
         return moved(sight.tip, direction, distance / math.hypot(*direction))
 

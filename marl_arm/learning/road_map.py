@@ -3,6 +3,7 @@
 import hashlib
 import heapq
 from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -25,7 +26,7 @@ class RoadMap:
         longest = arm.levers[~slides].max(initial=0) or 1.0
         self._leverage = np.where(slides, arm.levers > 0, arm.levers / longest)
         self._postures = np.empty((CAPACITY, len(arm.joints)))
-        self._tips = np.empty((3, CAPACITY))
+        self._tips = np.empty((3 * len(arm.tips), CAPACITY))
         self._slots: dict[int, int] = {}
         self._highest_first: list[int] = []
         #: Equal for two maps that hold the same postures.
@@ -70,7 +71,7 @@ class RoadMap:
         counts as further off.
         """
         arm = self._arm
-        gaps = self._tips[:, : len(self)] - np.reshape(goal, (3, 1))
+        gaps = self._tips[:, : len(self)] - np.reshape(goal, (-1, 1))
         squares = np.einsum("ij,ij->j", gaps, gaps)
         moves = self._leverage > short
         for joint in locked:
@@ -91,14 +92,14 @@ class RoadMap:
     def arrays(self, without: Collection[int] = ()) -> dict[str, np.ndarray]:
         """Return copies of what is remembered, in a fixed order."""
         slots = [self._slots[key] for key in sorted(self._slots.keys() - without)]
-        return {"road_map/postures": self._postures[slots], "road_map/tips": self._tips.T[slots]}
+        return {"postures": self._postures[slots], "tips": self._tips.T[slots]}
 
     def restore(self, arrays: Mapping[str, np.ndarray]) -> None:
         """Add what `arrays` returned. Raise ValueError if it is not that."""
-        postures, tips = (arrays[f"road_map/{name}"].astype(float) for name in ("postures", "tips"))
+        postures, tips = (arrays[name].astype(float) for name in ("postures", "tips"))
         shaped = (postures.shape, tips.shape) == (
             (len(tips), len(self._arm.joints)),
-            (len(tips), 3),
+            (len(tips), len(self._tips)),
         )
         if not (shaped and np.isfinite(postures).all() and np.isfinite(tips).all()):
             raise ValueError("the road map is not finite, or has the wrong shape")
@@ -109,3 +110,46 @@ def _repeats(arm: Arm, index: int) -> float:
     """Return 2π if a whole turn of this joint leaves the arm as it was, else zero."""
     driven = (hinge for hinge in arm.hinges if hinge.driver == index)
     return 2 * np.pi * all(not h.prismatic and h.multiplier.is_integer() for h in driven)
+
+
+class RoadMaps(list[RoadMap]):
+    """One map for each limb of an arm, saved and shared together."""
+
+    def __init__(self, arm: Arm) -> None:
+        super().__init__(RoadMap(limb.arm) for limb in arm.limbs)
+        self._arm = arm
+
+    @property
+    def digest(self) -> list[int]:
+        """Equal for two arms that remember the same."""
+        return [road_map.digest for road_map in self]
+
+    def keys(self) -> set[int]:
+        """Name the postures that are here."""
+        return {key for road_map in self for key in road_map.keys()}  # noqa: SIM118
+
+    def arrays(self, without: Collection[int] = ()) -> dict[str, np.ndarray]:
+        """Return arrays named `road_map/LIMB/postures` and `road_map/LIMB/tips`."""
+        return {
+            f"road_map/{limb}/{name}": array
+            for limb, road_map in enumerate(self)
+            for name, array in road_map.arrays(without).items()
+        }
+
+    def restore(self, arrays: Mapping[str, np.ndarray]) -> None:
+        """Add what `arrays` returned. Raise ValueError if it is not that."""
+        for limb, road_map in enumerate(self):
+            road_map.restore(
+                {name: arrays[f"road_map/{limb}/{name}"] for name in ("postures", "tips")}
+            )
+
+    def keep_to(self, is_free: Callable[[np.ndarray], bool]) -> None:
+        """Offer only postures that are free of collisions, with the other limbs at home."""
+
+        def for_limb(joints: slice, q: np.ndarray) -> bool:
+            whole = self._arm.home.copy()
+            whole[joints] = q
+            return is_free(whole)
+
+        for limb, road_map in zip(self._arm.limbs, self, strict=True):
+            road_map.is_free = partial(for_limb, limb.joints)

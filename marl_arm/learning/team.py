@@ -10,7 +10,7 @@ from marl_arm.errors import InputError
 from marl_arm.files import FilePath
 from marl_arm.learning.crew import Crew
 from marl_arm.learning.demonstration import Demonstration, replay, stretches
-from marl_arm.learning.learners import learner_named
+from marl_arm.learning.learners import make_learners
 from marl_arm.learning.ledger import add_up
 from marl_arm.learning.memory import Memory
 from marl_arm.learning.plan import Status
@@ -18,6 +18,7 @@ from marl_arm.learning.policy import Policy, settings_for
 from marl_arm.learning.seeds import Stream, generator
 from marl_arm.learning.settings import TeamSettings
 from marl_arm.robot.arm import Arm
+from marl_arm.robot.groups import Grouping, joint_groups
 from marl_arm.robot.lanes import Vector, from_lanes, to_lanes
 from marl_arm.robot.limits import Motion
 
@@ -34,14 +35,21 @@ class Team:
         learner: The name of the agents' learner.
         max_step: The most that a target differs from the measured position, in radians. A
             prismatic joint gets 0.2 m for each radian.
+        groups: The joints that each agent owns: at most this many neighbours, "all", or lists
+            of their names.
     """
 
     def __init__(
-        self, arm: Arm, seed: int = 0, learner: str = "default", max_step: float = 0.1
+        self,
+        arm: Arm,
+        seed: int = 0,
+        learner: str = "default",
+        max_step: float = 0.1,
+        groups: Grouping = 1,
     ) -> None:
         self.arm = _checked(arm)
         self.settings = TeamSettings(learner, seed, max_step)
-        self._learners = learner_named(learner).create(arm, range(len(arm.joints)), int(seed))
+        self._learners = make_learners(arm, self.settings, joint_groups(arm, groups))
         self._memory = Memory(arm, self.settings)
         self._driving: Crew | None = None
         self._training: tuple[Crew, Vector] | None = None
@@ -61,7 +69,7 @@ class Team:
         """How the last `step` stood, as on the `status` topic; for a batch, one word per arm."""
         if self._driving is None:
             return Status.WAITING.value
-        words = [plan.status.value for plan in self._driving.observer.plans]
+        words = [self._driving.observer.status(arm).value for arm in range(self._driving.arms or 1)]
         return words if self._driving.arms else words[0]
 
     @property
@@ -80,7 +88,8 @@ class Team:
         self, arm: Arm, motion: Motion, is_free: Callable[[np.ndarray], bool] | None
     ) -> Crew:
         """Return a crew for the same arm under a guard's narrower limits and gentler motion."""
-        self._memory.road_map.is_free = is_free
+        if is_free:
+            self._memory.road_maps.keep_to(is_free)
         return Crew(arm, self._learners, self._memory, motion=motion)
 
     def learn(
@@ -101,7 +110,7 @@ class Team:
         """
         ticks = whole_number("ticks", ticks, 0, MAX_TICKS)
         arms = whole_number("arms", arms, 1, MAX_ARMS)
-        batch, lesson = arms if arms > 1 else None, _points("goal", goal, None)
+        batch, lesson = arms if arms > 1 else None, _points(self.arm, "goal", goal, None)
         lesson = type(self._learners[0]).lesson(self.arm, lesson or self.lesson) or lesson
         last = self._training[0] if self._training else None
         if self._training is None or not last or (last.arms, last.lesson) != (batch, lesson):
@@ -131,7 +140,8 @@ class Team:
         for part in shown:
             self._memory.fresh_ticks += len(part.q)
             if not self._learners[0].learns_one_goal:
-                self._memory.road_map.remember(part.next_q, part.next_tips)
+                for limb, road_map in zip(self.arm.limbs, self._memory.road_maps, strict=True):
+                    road_map.remember(part.of(limb).next_q, part.of(limb).next_tips)
         return self
 
     def step(
@@ -148,8 +158,8 @@ class Team:
 
         Args:
             q: The measured posture, of shape (joints,), or (arms, joints) for a batch.
-            goal: Where the tip should go, in the base frame. With None the arm holds or, if it
-                is exploring, picks goals of its own and roams as in `learn`.
+            goal: Where the tip should go, in the base frame, with the shape that `arm.tip` gives.
+                With None the arm holds or, if it is exploring, does as in `learn`.
             tip: The tip as a sensor sees it. By default it is worked out from `q`.
             explore: Try actions out, and learn from them at the next call.
         """
@@ -159,7 +169,7 @@ class Team:
                 f"q must be 1 to {MAX_ARMS:,} postures, but has shape {postures.shape}"
             )
         arms = len(postures) if postures.ndim == 2 else None
-        goals, tips = _points("goal", goal, arms), _points("tip", tip, arms)
+        goals, tips = _points(self.arm, "goal", goal, arms), _points(self.arm, "tip", tip, arms)
         if self._driving is None or self._driving.arms != arms:
             self._driving = self.crew(arms)
         return from_lanes(self._driving.tick(to_lanes(postures), goals, tips, bool(explore)))
@@ -184,10 +194,11 @@ class Team:
         seed: int | None = None,
         learner: str | None = None,
         max_step: float | None = None,
+        groups: Grouping = 1,
     ) -> "Team":
         """Read a policy file that belongs to `arm`. Settings default to the saved ones."""
         policy = Policy.load(path, _checked(arm))
-        team = cls(arm, **vars(settings_for(policy, learner, seed, max_step)))
+        team = cls(arm, **vars(settings_for(policy, learner, seed, max_step)), groups=groups)
         team._memory.restore(policy)
         sums = policy.ledger.total()
         for joint_learner in team._learners:
@@ -209,12 +220,12 @@ def _checked(arm: Arm) -> Arm:
     return arm
 
 
-def _points(name: str, value: ArrayLike | None, arms: int | None) -> Vector | None:
+def _points(arm: Arm, name: str, value: ArrayLike | None, arms: int | None) -> Vector | None:
     """Check a point, or one for each arm of a batch."""
     if value is None:
         return None
-    points = vectors(name, value, 3)
-    if points.shape not in ((3,), (arms, 3)):
-        wanted = f"(3,) or ({arms}, 3)" if arms else "(3,)"
-        raise InputError(f"{name} must have shape {wanted}, but has shape {points.shape}")
-    return to_lanes(np.broadcast_to(points, (arms, 3)) if arms else points)
+    points = arm.flatten(name, value)
+    if points.shape[:-1] not in ((), (arms,)):
+        batch = f" or {(arms, *arm.tip_shape)}" if arms else ""
+        raise InputError(f"{name} must have shape {arm.tip_shape}{batch}, not {np.shape(value)}")
+    return to_lanes(np.broadcast_to(points, (arms, points.shape[-1])) if arms else points)

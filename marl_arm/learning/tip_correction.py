@@ -20,16 +20,16 @@ class TipCorrection:
     sensor cannot make the arm oscillate.
     """
 
-    def __init__(self, arm: Arm) -> None:
-        self._arm = arm
+    def __init__(self, arm: Arm, tip: int) -> None:
+        self._arm, self._lanes = arm, slice(3 * tip, 3 * tip + 3)
         self._recent: deque[Vector] = deque(maxlen=3)
-        self._offset = ZERO
+        self._offset: Vector = ZERO
         #: How far off the sensor is, in metres, while that is too far to believe.
         self.doubt = 0.0
 
     def add(self, q: Vector, tip: Vector) -> None:
         """Take a measurement, with the posture in which it was made. A lone outlier is lost."""
-        self._recent.append(difference(tip, self._arm.tip_lanes(q, ONE)))
+        self._recent.append(difference(tip, self._arm.tip_lanes(q, ONE)[self._lanes]))
         middle = [median(values) for values in zip(*self._recent, strict=True)]
         self.doubt = math.hypot(*middle) if math.hypot(*middle) > MOST * self._arm.reach else 0.0
         if self.doubt:
@@ -39,4 +39,4 @@ class TipCorrection:
 
     def tip(self, q: Vector) -> Vector:
         """Return the corrected tip."""
-        return moved(self._arm.tip_lanes(q, ONE), self._offset, 1.0)
+        return moved(self._arm.tip_lanes(q, ONE)[self._lanes], self._offset, 1.0)

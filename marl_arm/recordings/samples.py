@@ -40,6 +40,8 @@ def demonstrations_of(arm: Arm, samples: Samples, tell: Tell) -> list[Demonstrat
     ]:
         raise InputError(f"it has no values for {listing(empty)}")
     _check_units(arm, samples.q)
+    if arm.tip_shape != (3,) and np.isfinite([samples.tips, samples.goals]).any():
+        raise InputError("it gives one tip or goal, but the arm has several tips; leave those out")
     timed = np.isfinite(samples.times).all()
     clock = samples.times if timed else np.arange(len(samples.q)) * GAP / 20
     clock = _steady(clock)

@@ -1,11 +1,13 @@
-"""The arm: a chain of joints from a base link to a tip."""
+"""The arm: a tree of joints from a base link to one tip or several."""
 
 import copy
 import math
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,50 +15,79 @@ from numpy.typing import ArrayLike
 from marl_arm.checks import vectors
 from marl_arm.errors import InputError, RobotError, listing
 from marl_arm.files import FilePath, shipped
-from marl_arm.robot.chain import build_chain
-from marl_arm.robot.kinematics import BASE_FRAME, point_in
+from marl_arm.robot.kinematics import BASE_FRAME, Tip, point_in
 from marl_arm.robot.lanes import MANY, ONE, Ops, Vector, from_lanes, to_lanes
 from marl_arm.robot.source import read_xml
+from marl_arm.robot.tree import build_tree
 from marl_arm.robot.urdf import Urdf
 
 PAPER_ARM = "urdf/paper_arm.urdf"
 
 
+MAX_TIPS = 64
+
+
+class Limb(NamedTuple):
+    """A part of an arm that hangs on the base by one joint, with where it lies in the whole."""
+
+    arm: "Arm"
+    joints: slice
+    #: Its tips' lanes, three for each.
+    lanes: slice
+
+
 class Arm:
-    """An arm's joints, limits and forward kinematics, in metres and radians.
+    """An arm's joints, limits and forward kinematics, in metres and radians. It may branch.
 
     Attributes:
-        joint_names: The commanded joints, from base to tip. Postures use this order.
+        joint_names: The commanded joints, depth first from the base. Postures use this order.
+        tip_links: The tips as they were named. `tip` and goals use this order.
         lower, upper: Position limits; infinite for a continuous joint.
-        reach: The link lengths from the first moving joint to the tip, plus prismatic travel.
+        reach: The link lengths from the first moving joint to the furthest tip, plus prismatic
+            travel.
         home: The posture in which a simulation starts.
+        limbs: The parts that share no joint. A serial arm is its own only limb.
     """
 
-    def __init__(self, urdf: Urdf, tip: str | None = None, base: str | None = None) -> None:
+    def __init__(
+        self, urdf: Urdf, tip: str | Sequence[str] | None = None, base: str | None = None
+    ) -> None:
         self.urdf = urdf
         #: The file that the URDF came from, against which its meshes are found.
         self.source: Path | None = None
         self.name = urdf.name
         self.base_link = base or urdf.root
-        self.tip_link = tip or urdf.only_leaf(self.base_link)
-        self.joints, self.tip_offset = build_chain(urdf, self.base_link, self.tip_link)
-        self.hinges = tuple(hinge for joint in self.joints for hinge in joint.hinges)
+        several = isinstance(tip, list | tuple)
+        self.tip_links = _checked_tips(
+            list(tip or ()) if several else [tip or urdf.only_leaf(self.base_link)]
+        )
+        self.tip_link = ", ".join(self.tip_links)
+        #: The shape of one posture's tips, and so of a goal.
+        self.tip_shape = (len(self.tip_links), 3) if several else (3,)
+        self.hinges, self.joints, self.tips = build_tree(urdf, self.base_link, self.tip_links)
+        #: For each of `tips`, which are depth first, its place in `tip_links`.
+        self.tip_order = [self.tip_links.index(tip.name) for tip in self.tips]
         self.joint_names = [joint.name for joint in self.joints]
+        self.children: list[list[int]] = [[] for _ in self.joints]
+        for index, joint in enumerate(self.joints):
+            if joint.parent is not None:
+                self.children[joint.parent].append(index)
         self.lower = np.array([joint.lower for joint in self.joints])
         self.upper = np.array([joint.upper for joint in self.joints])
         self.units = np.array([joint.unit for joint in self.joints])
-        #: The first moving joint's position. No tip is further from it than `reach`.
+        #: The first moving joint's position. No tip of a limb is further from it than `reach`.
         self.shoulder = self.hinges[0].placement[9:]
         #: A bound on each joint's lever: metres of tip motion per radian, or per metre.
         self.reach, self.levers = self._measure()
         self.home = self._home()
         self._check_movable()
+        self.limbs = self._split()
 
     @classmethod
     def from_urdf(
         cls,
         path: FilePath,
-        tip: str | None = None,
+        tip: str | Sequence[str] | None = None,
         base: str | None = None,
         xacro_args: Mapping[str, object] | None = None,
     ) -> "Arm":
@@ -64,7 +95,8 @@ class Arm:
 
         Args:
             path: The file, or the name of one that ships with the package.
-            tip: The link that is to reach. It may be left out if only one link could be meant.
+            tip: The link that is to reach, or a list of them. It may be left out if only one link
+                could be meant.
             base: The link whose frame goals are in. It defaults to the root link.
             xacro_args: Values for the file's xacro arguments.
         """
@@ -91,37 +123,68 @@ class Arm:
         )
 
     def tip(self, q: ArrayLike) -> np.ndarray:
-        """Return the tip's position in the base frame: shape (..., 3) for `q` of (..., joints)."""
+        """Return the tip in the base frame: shape (..., 3) for `q` of shape (..., joints).
+
+        For a list of tips the shape is (..., tips, 3).
+        """
+        flat = self.tips_flat(q)
+        points = flat.reshape(*flat.shape[:-1], -1, 3)[..., np.argsort(self.tip_order), :]
+        return points.reshape(*flat.shape[:-1], *self.tip_shape)
+
+    def tips_flat(self, q: ArrayLike) -> np.ndarray:
+        """Return the tips as the agents see them: depth first, with shape (..., 3 · tips)."""
         postures = vectors("q", q, len(self.joints))
         if postures.ndim == 1:
             return np.array(self.tip_lanes(postures.tolist(), ONE))
         tips = self.tip_lanes(to_lanes(postures.reshape(-1, len(self.joints))), MANY)
-        return from_lanes(tips).reshape(*postures.shape[:-1], 3)
+        return from_lanes(tips).reshape(*postures.shape[:-1], 3 * len(self.tips))
+
+    def flatten(self, name: str, points: ArrayLike) -> np.ndarray:
+        """Check points that are shaped as `tip` returns them, and lay them out as `tips_flat`."""
+        array, rank = vectors(name, points, 3), len(self.tip_shape)
+        if array.shape[-rank:] != self.tip_shape:
+            raise InputError(
+                f"{name} must have shape {self.tip_shape}, but has shape {array.shape}"
+            )
+        return array if rank == 1 else array[..., self.tip_order, :].reshape(*array.shape[:-2], -1)
+
+    def frames(self, q: Vector, xp: Ops) -> list[Vector]:
+        """Return each hinge's frame, and last the base's."""
+        frames = [BASE_FRAME] * (len(self.hinges) + 1)
+        for hinge in self.hinges:
+            frames[hinge.number] = hinge.frame(frames[hinge.parent], q, xp)
+        return frames
 
     def tip_lanes(self, q: Vector, xp: Ops) -> Vector:
-        """Return the tip's position, unchecked and in lanes."""
-        frame = BASE_FRAME
-        for hinge in self.hinges:
-            frame = hinge.frame(frame, q, xp)
-        return point_in(frame, self.tip_offset)
+        """Return `tips_flat`, unchecked and in lanes."""
+        frames, lanes = self.frames(q, xp), ()
+        for tip in self.tips:
+            lanes += point_in(frames[tip.hinge], tip.offset)  # type: ignore[assignment]
+        return lanes
 
     def skeleton(self, q: Vector) -> np.ndarray:
-        """Return the position of each hinge and of the tip, for drawing one posture."""
-        frame, points = BASE_FRAME, []
-        for hinge in self.hinges:
-            frame = hinge.frame(frame, q, ONE)
-            points.append(frame[9:])
-        return np.array([*points, point_in(frame, self.tip_offset)])
+        """Return a line through the hinges to each tip, with a row of NaN between two lines."""
+        frames, points = self.frames(q, ONE), []
+        for number, tip in enumerate(self.tips):
+            points += [frames[hinge.number][9:] for hinge in self.hinges if number in hinge.tips]
+            points += [point_in(frames[tip.hinge], tip.offset), (math.nan,) * 3]
+        return np.array(points[:-1])
+
+    def limb_of(self, joint: int) -> Limb:
+        """Return the limb that holds a joint."""
+        return next(limb for limb in self.limbs if joint < limb.joints.stop)
 
     def narrowed(self, margin: float) -> "Arm":
         """Return this arm with each limit moved in by `margin`, or a tenth of its range if less."""
-        arm, inset = (
-            copy.copy(self),
-            np.minimum(margin * self.units, (self.upper - self.lower) / 10),
-        )
+        arm = copy.copy(self)
+        inset = np.minimum(margin * self.units, (self.upper - self.lower) / 10)
         arm.lower, arm.upper = self.lower + inset, self.upper - inset
         limits = zip(self.joints, arm.lower.tolist(), arm.upper.tolist(), strict=True)
         arm.joints = tuple(replace(joint, lower=low, upper=high) for joint, low, high in limits)
+        arm.limbs = [
+            limb._replace(arm=arm if limb.arm is self else limb.arm.narrowed(margin))
+            for limb in self.limbs
+        ]
         return arm
 
     def working_range(self) -> tuple[np.ndarray, np.ndarray]:
@@ -135,9 +198,26 @@ class Arm:
         """Draw postures uniformly from the working range."""
         return rng.uniform(*self.working_range(), (count, len(self.joints)))
 
+    def _split(self) -> list[Limb]:
+        roots = [index for index, joint in enumerate(self.joints) if joint.parent is None]
+        limbs = []
+        for first, end in pairwise([*roots, len(self.joints)]):
+            tips = self.joints[first].hinges[0].tips
+            names = [self.tips[number].name for number in tips]
+            arm = self if len(roots) == 1 else Arm(self.urdf, names, self.base_link)
+            limbs.append(Limb(arm, slice(first, end), slice(3 * tips.start, 3 * tips.stop)))
+        return limbs
+
     def _measure(self) -> tuple[float, np.ndarray]:
-        levers, reach, link = np.zeros(len(self.joints)), 0.0, self.tip_offset
-        for hinge in reversed(self.hinges):
+        reaches, levers = zip(*map(self._measure_toward, self.tips), strict=True)
+        reach, lever = max(reaches), np.max(levers, axis=0)
+        lever[(self.lower == self.upper) | (lever < 1e-6 * reach)] = 0.0
+        return reach, lever
+
+    def _measure_toward(self, tip: Tip) -> tuple[float, np.ndarray]:
+        levers, reach, link, number = np.zeros(len(self.joints)), 0.0, tip.offset, tip.hinge
+        while number >= 0:
+            hinge = self.hinges[number]
             lever = 1.0 if hinge.prismatic else reach + math.hypot(*link[:2])
             levers[hinge.driver] += lever * abs(hinge.multiplier)
             reach += math.hypot(*link)
@@ -145,8 +225,7 @@ class Arm:
                 joint = self.joints[hinge.driver]
                 travel = joint.upper - joint.lower
                 reach += abs(hinge.multiplier) * (travel if travel < math.inf else 2 * math.pi)
-            link = hinge.placement[9:]
-        levers[(self.lower == self.upper) | (levers < 1e-6 * reach)] = 0.0
+            link, number = hinge.placement[9:], hinge.parent
         return reach, levers
 
     def _home(self) -> np.ndarray:
@@ -164,14 +243,26 @@ class Arm:
             )
 
 
+def _checked_tips(tips: list[Any]) -> list[str]:
+    if not 0 < len(tips) <= MAX_TIPS or not all(isinstance(tip, str) for tip in tips):
+        raise RobotError(f"the tip must be a link's name, or a list of 1 to {MAX_TIPS} names")
+    if repeated := {tip for tip in tips if tips.count(tip) > 1}:
+        raise RobotError(f"tip {listing(sorted(repeated))} is named more than once")
+    return tips
+
+
 def load_arm(robot: str | None, tip: str | None, base: str | None, xacro_args: str | None) -> Arm:
     """Load the arm that a command or a node was given, which by default is the paper's.
 
-    `xacro_args` reads like `links:=20 length:=1`.
+    `tip` may name several links, and `xacro_args` reads like `links:=20 length:=1`.
     """
     pairs = [word.replace(":=", "=", 1).partition("=") for word in (xacro_args or "").split()]
     if not all(name and equals for name, equals, _ in pairs):
         raise InputError(f"xacro arguments must read like name:=value, not '{xacro_args}'")
+    tips = (tip or "").strip("[] ").replace(",", " ").split()
     return Arm.from_urdf(
-        robot or shipped(PAPER_ARM), tip, base, {name: value for name, _, value in pairs}
+        robot or shipped(PAPER_ARM),
+        tips if len(tips) > 1 else "".join(tips),
+        base,
+        {name: value for name, _, value in pairs},
     )

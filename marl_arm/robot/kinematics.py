@@ -20,7 +20,12 @@ class Hinge:
     """
 
     name: str
-    #: Its frame at position zero, in the frame of the hinge before it.
+    #: Its own number among the arm's hinges, and its parent's, which is −1 for the base.
+    number: int
+    parent: int
+    #: The numbers of the tips below it.
+    tips: range
+    #: Its frame at position zero, in its parent's frame.
     placement: tuple[float, ...]
     prismatic: bool
     driver: int
@@ -54,15 +59,27 @@ class Hinge:
             pz + az * oa + bz * ob + cz * oc,
         )
 
-    def tip_motion(self, frame: Vector, tip: Vector) -> Vector:
-        """Return the tip's motion per unit of the driving joint: axis × lever, or the axis."""
+    def tip_motion(self, frame: Vector, tips: Vector) -> Vector:
+        """Return the tips' motion per unit of the driving joint: axis × lever, or the axis."""
         _, _, _, _, _, _, zx, zy, zz, px, py, pz = frame
         if self.multiplier != 1.0:
             zx, zy, zz = self.multiplier * zx, self.multiplier * zy, self.multiplier * zz
         if self.prismatic:
-            return zx, zy, zz
-        x, y, z = tip[0] - px, tip[1] - py, tip[2] - pz
-        return zy * z - zz * y, zz * x - zx * z, zx * y - zy * x
+            return (zx, zy, zz) * (len(tips) // 3)
+        motion: tuple[Lane, ...] = ()
+        for first in range(0, len(tips), 3):
+            x, y, z = tips[first] - px, tips[first + 1] - py, tips[first + 2] - pz
+            motion += zy * z - zz * y, zz * x - zx * z, zx * y - zy * x
+        return motion
+
+
+@dataclass(frozen=True, slots=True)
+class Tip:
+    """A link whose origin is to reach a goal, and where that is in its hinge's frame."""
+
+    name: str
+    hinge: int
+    offset: tuple[float, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,7 +92,9 @@ class Joint:
     upper: float
     velocity: float
     effort: float
-    #: The first hinge that it drives, and the hinges from there to the next joint's first.
+    #: The number of the joint that it hangs on, or None for the base.
+    parent: int | None
+    #: The first hinge that it drives, and the mimic hinges from there to other joints' first.
     hinges: tuple[Hinge, ...]
 
     @property

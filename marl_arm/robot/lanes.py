@@ -8,6 +8,8 @@ would dominate; arrays make a batch fast. Operators work on both, and `Ops` supp
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import reduce
+from operator import mul, sub
 from typing import Any
 
 import numpy as np
@@ -15,7 +17,7 @@ import numpy as np
 Lane = Any
 Vector = Sequence[Lane]
 
-ZERO: Vector = (0.0, 0.0, 0.0)
+ZERO: tuple[Lane, ...] = (0.0, 0.0, 0.0)
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +30,7 @@ class Ops:
     exp: Callable[[Lane], Lane]
     minimum: Callable[[Lane, Lane], Lane]
     maximum: Callable[[Lane, Lane], Lane]
+    largest: Callable[[Vector], Lane]
     clip: Callable[[Lane, Lane, Lane], Lane]
     where: Callable[[Lane, Lane, Lane], Lane]
     any: Callable[[Lane], Any]
@@ -51,6 +54,7 @@ ONE = Ops(
     exp=math.exp,
     minimum=lambda a, b: a if a < b else b,
     maximum=lambda a, b: a if a > b else b,
+    largest=max,
     clip=lambda x, low, high: low if x < low else high if x > high else x,
     where=lambda condition, a, b: a if condition else b,
     any=bool,
@@ -69,6 +73,7 @@ MANY = Ops(
     exp=np.exp,
     minimum=np.minimum,
     maximum=np.maximum,
+    largest=lambda lanes: reduce(np.maximum, lanes),
     clip=lambda x, low, high: np.minimum(np.maximum(x, low), high),
     where=np.where,
     any=np.any,
@@ -91,17 +96,31 @@ def from_lanes(vector: Vector) -> np.ndarray:
     return np.array(vector).T
 
 
+# For one tip the sums are spelled out, which takes a third of the time of a loop.
 def difference(a: Vector, b: Vector) -> Vector:
-    """Return a − b, in three dimensions."""
-    return a[0] - b[0], a[1] - b[1], a[2] - b[2]
+    """Return a − b."""
+    if len(a) == 3:
+        return a[0] - b[0], a[1] - b[1], a[2] - b[2]
+    return tuple(map(sub, a, b))
 
 
 def moved(a: Vector, direction: Vector, amount: Lane) -> Vector:
-    """Return a + amount · direction, in three dimensions."""
-    return a[0] + amount * direction[0], a[1] + amount * direction[1], a[2] + amount * direction[2]
+    """Return a + amount · direction."""
+    if len(a) == 3:
+        return (
+            a[0] + amount * direction[0],
+            a[1] + amount * direction[1],
+            a[2] + amount * direction[2],
+        )
+    return [x + amount * y for x, y in zip(a, direction, strict=True)]
+
+
+def dot(a: Vector, b: Vector) -> Lane:
+    """Return a · b."""
+    total = a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+    return total if len(a) == 3 else total + sum(map(mul, a[3:], b[3:]))
 
 
 def length(a: Vector, xp: Ops) -> Lane:
-    """Return |a|, in three dimensions."""
-    x, y, z = a
-    return xp.sqrt(x * x + y * y + z * z)
+    """Return |a|."""
+    return xp.sqrt(dot(a, a))

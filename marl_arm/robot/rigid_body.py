@@ -29,9 +29,11 @@ class Coupling:
 def build_model(arm: Arm) -> pinocchio.Model:
     """Return a model with one joint per hinge. Side branches ride along rigidly."""
     model = pinocchio.Model()
-    for parent, hinge in enumerate(arm.hinges):
+    for hinge in arm.hinges:
         kind = pinocchio.JointModelPZ() if hinge.prismatic else pinocchio.JointModelRZ()
-        model.addJoint(parent, kind, pinocchio.SE3(transform_of(hinge.placement)), hinge.name)
+        model.addJoint(
+            hinge.parent + 1, kind, pinocchio.SE3(transform_of(hinge.placement)), hinge.name
+        )
     for link, (body, placement) in link_placements(arm, 0.5).items():
         if (inertia := _inertia(arm, link)) is not None:
             model.appendBodyToJoint(body, inertia, pinocchio.SE3(placement))
@@ -47,7 +49,7 @@ def link_placements(arm: Arm, opening: float) -> dict[str, tuple[int, np.ndarray
     frames, bodies = [np.eye(4)], {}
     for hinge in arm.hinges:
         bodies[hinge.name] = len(frames)
-        frames.append(frames[-1] @ transform_of(hinge.placement))
+        frames.append(frames[hinge.parent + 1] @ transform_of(hinge.placement))
     fixed = arm.urdf.fixed_frames(arm.base_link)
     placed = {link: (0, transform) for link, transform in fixed.items()}
     for joint in arm.urdf.descend(next(iter(fixed))):
@@ -104,8 +106,9 @@ def _fill_massless(arm: Arm, model: pinocchio.Model) -> None:
     masses = [inertia.mass for inertia in model.inertias][1:]
     known = [mass for mass in masses if mass > 0]
     mass = 0.1 * min(known) if known else DENSITY * arm.reach**3 / len(masses)
-    ends = [hinge.placement[9:] for hinge in arm.hinges[1:]] + [arm.tip_offset]
-    for joint, end in enumerate(ends, start=1):
+    ends = {tip.hinge + 1: tip.offset for tip in arm.tips}
+    ends |= {hinge.parent + 1: hinge.placement[9:] for hinge in arm.hinges if hinge.parent >= 0}
+    for joint, end in ends.items():
         if masses[joint - 1] <= 0:
             ball = 0.4 * mass * (0.05 * arm.reach) ** 2 * np.eye(3)
             model.inertias[joint] = pinocchio.Inertia(mass, 0.5 * np.array(end), ball)

@@ -1,85 +1,144 @@
-"""One joint's agent, as a node."""
+"""One agent, as a node. It owns one joint, or a group of neighbours."""
 
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from typing import Any
 
 from std_msgs.msg import Empty, Float64MultiArray
 
 from marl_arm.errors import InputError, listing
 from marl_arm.learning.agent import JointAgent
-from marl_arm.learning.learners import learner_named
-from marl_arm.learning.passes import Decision, Report
+from marl_arm.learning.learners import make_learners
+from marl_arm.learning.passes import Decision, Order, Report
+from marl_arm.robot.lanes import Vector
 from marl_arm.ros import wire
 from marl_arm.ros.graph import agent_name
 from marl_arm.ros.knowledge import AgentKnowledge
 from marl_arm.ros.node import RELIABLE, GraphNode
 
 
+@dataclass(slots=True)
+class Seat:
+    """A joint's `JointAgent`, with its place in the whole arm and in the tick."""
+
+    agent: JointAgent
+    joint: int
+    parent: int | None
+    children: list[int]
+    #: The size of its limb, and the length of that limb's first pass.
+    joints: int
+    frame_size: int
+    tick: int = -1
+    reports: dict[float, Report] = field(default_factory=dict)
+
+
 class AgentNode(GraphNode):
-    """Carries a `JointAgent`'s three passes to and from its parent and its child."""
+    """Carries the three passes: over topics to other agents, and by calls within its own group."""
 
     def __init__(self, name: str = "joint_agent", **options: Any) -> None:
         super().__init__(name, **options)
-        setup, names = self.setup, [agent_name(index) for index in range(len(self.arm.joints))]
-        if self.get_name() not in names:
+        setup, me = self.setup, self.get_name()
+        names = [agent_name(index) for index in range(len(setup.groups))]
+        if me not in names:
             raise InputError(
-                f"an agent knows its joint by its node's name, one of {listing(names)}"
+                f"an agent knows its joints by its node's name, one of {listing(names)}"
             )
-        index = names.index(self.get_name())
-        [learner] = learner_named(setup.team.learner).create(self.arm, [index], setup.team.seed)
-        if setup.knowledge:
-            learner.restore(setup.knowledge.ledger.total())
-        self._agent = agent = JointAgent(self.arm, index, learner, setup.motion.step)
-        self._joints = len(names)
-        self._tick, self._permit = -1, 0.0
+        group = setup.groups[names.index(me)]
+        self._learners = make_learners(self.arm, setup.team, [group])
+        for learner in self._learners if setup.knowledge else ():
+            learner.restore(setup.knowledge.ledger.total())  # type: ignore[union-attr]
+        self._seats: dict[float, Seat] = {}
+        for joint, learner in zip(group, self._learners, strict=True):
+            limb = self.arm.limb_of(joint)
+            first, joints = limb.joints.start, len(limb.arm.joints)
+            agent = JointAgent(limb.arm, joint - first, learner, setup.motion.step)
+            size = wire.frame_size(joints, len(limb.arm.tips))
+            place = self.arm.joints[joint].parent, self.arm.children[joint]
+            self._seats[joint] = Seat(agent, joint, *place, joints, size)
+        self._permit = 0.0
+        self._connect(me)
+        self.create_subscription(Empty, "reflect", self._reflect, RELIABLE)
+        self._knowledge = AgentKnowledge(self, names.index(me), self._learners)
 
-        me = agent_name(index)
+    def _connect(self, me: str) -> None:
+        senders: dict[str, Callable[[wire.Data], None]] = {}
+
+        def to(joint: int | None, topic: str) -> Callable[[wire.Data], None]:
+            topic = topic if joint is None else f"{agent_name(self.setup.owners[joint])}/{topic}"
+            return senders.get(topic) or senders.setdefault(topic, self.sender(topic))
+
+        seats = self._seats
+        above = {seat.parent for seat in seats.values() if seat.parent is not None} - seats.keys()
+        below = {child for seat in seats.values() for child in seat.children} - seats.keys()
+        self._to_parent = {parent: to(parent, "report") for parent in above}
+        self._to_child = {child: (to(child, "frame"), to(child, "decision")) for child in below}
+        if not all(seat.children for seat in seats.values()):
+            self._to_guard = to(None, "targets")
         self.listen(f"{me}/frame", self._on_frame)
-        if agent.parent is not None:
-            self._send_report = self.sender(f"{agent_name(agent.parent)}/report")
+        if above:
             self.listen(f"{me}/decision", self._on_decision)
-        if agent.child is None:
-            self._send_decision = self.sender("targets")
-        else:
-            self._send_frame = self.sender(f"{agent_name(agent.child)}/frame")
-            self._send_decision = self.sender(f"{agent_name(agent.child)}/decision")
+        if below:
             self.listen(f"{me}/report", self._on_report)
-        self.create_subscription(Empty, "reflect", lambda _: learner.reflect(), RELIABLE)
-        self._knowledge = AgentKnowledge(self, index, learner)
+
+    def _reflect(self, _: object = None) -> None:
+        for learner in self._learners:
+            learner.reflect()
 
     def _on_frame(self, message: Float64MultiArray) -> None:
-        data, agent = message.data, self._agent
-        if len(data) != wire.frame_size(self._joints):
-            self.complain("ignoring a tick that was meant for an arm with other joints")
+        data = message.data
+        seat = self._seats.get(data[1]) if len(data) > 1 else None
+        if seat is None or len(data) != seat.frame_size:
+            self.complain("ignoring a tick that was meant for an arm with other joints or groups")
             return
-        agent.learner.reflect()  # in case this tick has overtaken the word to reflect
-        order, self._permit, frame = wire.unpack_frame(data, self._joints)
-        self._tick = order.tick
-        frame = agent.descend(order, frame)
-        if agent.child is None:
-            self._ascend(None)
-        else:
-            wire.replace_frame(data, frame)
-            self._send_frame(data)
+        order, self._permit, frame = wire.unpack_frame(data, seat.joints)
+        self._descend(seat, order, frame, data)
+
+    def _descend(self, seat: Seat, order: Order, frame: Vector, data: wire.Data) -> None:
+        seat.agent.learner.reflect()  # in case this tick has overtaken the word to reflect
+        seat.tick, seat.reports = order.tick, {}
+        for child, mount in zip(seat.children, seat.agent.descend(order, frame), strict=True):
+            if child in self._seats:
+                self._descend(self._seats[child], order, mount, data)
+            else:
+                wire.readdress_frame(data, child, mount)
+                self._to_child[child][0](data)
+        if not seat.children:
+            self._ascend(seat)
 
     def _on_report(self, message: Float64MultiArray) -> None:
         data = message.data
-        if data and data[0] == self._tick:
-            self._ascend(wire.unpack_report(data))
+        seat = self._seats.get(self.arm.joints[int(data[1])].parent)  # type: ignore[arg-type]
+        if seat and data[0] == seat.tick:
+            seat.reports[data[1]] = wire.unpack_report(data)
+            self._ascend(seat)
 
-    def _ascend(self, below: Report | None) -> None:
-        report = self._agent.ascend(below)
-        if self._agent.parent is None:
-            self._act(self._agent.open_decision(report), [])
+    def _ascend(self, seat: Seat) -> None:
+        if len(seat.reports) < len(seat.children):
+            return
+        report = seat.agent.ascend([seat.reports[child] for child in seat.children])
+        if seat.parent is None:
+            self._act(seat, seat.agent.open_decision(report), [])
+        elif seat.parent in self._seats:
+            self._seats[seat.parent].reports[seat.joint] = report
+            self._ascend(self._seats[seat.parent])
         else:
-            self._send_report(wire.pack_report(self._tick, report))
+            self._to_parent[seat.parent](wire.pack_report(seat.tick, seat.joint, report))
 
     def _on_decision(self, message: Float64MultiArray) -> None:
         data = message.data
-        if data and data[0] == self._tick:
-            _, above, targets = wire.unpack_decision(data)
-            self._act(above, targets)
+        seat = self._seats.get(data[1])
+        if seat and data[0] == seat.tick:
+            self._act(seat, *wire.unpack_decision(data))
 
-    def _act(self, above: Decision, targets: list[float]) -> None:
-        target, decision = self._agent.act(above)
-        targets.append(target)
-        self._send_decision(wire.pack_decision(self._tick, self._permit, decision, targets))
+    def _act(self, seat: Seat, above: Decision, targets: list[float]) -> None:
+        """Choose, and hand the targets so far to the first branch to carry to the guard."""
+        target, decisions = seat.agent.act(above)
+        targets += seat.joint, target
+        for child, decision in zip(seat.children, decisions, strict=True):
+            if child in self._seats:
+                self._act(self._seats[child], decision, targets)
+            else:
+                self._to_child[child][1](wire.pack_decision(seat.tick, child, decision, targets))
+            targets = []
+        if not seat.children:
+            self._to_guard(wire.pack_targets(seat.tick, self._permit, targets))

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from builtin_interfaces.msg import Time
@@ -20,8 +21,11 @@ class Bulletin:
     def __init__(self, node: GraphNode) -> None:
         self._status = Status.WAITING
         self._statuses = node.create_publisher(String, "status", LATCHED)
-        self._tips = node.create_publisher(PointStamped, "tip", RELIABLE)
-        self._errors = node.create_publisher(Vector3Stamped, "error", RELIABLE)
+        topics = node.setup.tip_topics
+        self._tips = [node.create_publisher(PointStamped, f"{t}tip", RELIABLE) for t in topics]
+        self._errors = [
+            node.create_publisher(Vector3Stamped, f"{t}error", RELIABLE) for t in topics
+        ]
         self._rewards = node.create_publisher(Float64, "reward", RELIABLE)
         self._tip, self._error, self._reward = PointStamped(), Vector3Stamped(), Float64()
         self._tip.header.frame_id = node.setup.base_frame
@@ -58,14 +62,15 @@ class Bulletin:
         """Publish the tip, and the error and the reward of a tick that had a goal."""
         self._tip.header.stamp = stamp
         point, vector = self._tip.point, self._error.vector
-        point.x, point.y, point.z = map(float, tip)
-        self._tips.publish(self._tip)
-        if error:
-            vector.x, vector.y, vector.z = map(float, error)
-            self._errors.publish(self._error)
-            if not math.isnan(reward):
-                self._reward.data = reward
-                self._rewards.publish(self._reward)
+        for number, (tips, errors) in enumerate(zip(self._tips, self._errors, strict=True)):
+            point.x, point.y, point.z = map(float, tip[3 * number : 3 * number + 3])
+            tips.publish(self._tip)
+            if error:
+                vector.x, vector.y, vector.z = map(float, error[3 * number : 3 * number + 3])
+                errors.publish(self._error)
+        if not math.isnan(reward):
+            self._reward.data = reward
+            self._rewards.publish(self._reward)
 
     def _repeat(self) -> None:
         self._statuses.publish(String(data=self._status.value))
@@ -99,38 +104,47 @@ class View(NamedTuple):
 
     @property
     def distance(self) -> float:
-        """From the tip to the goal, in metres."""
-        return math.dist(self.tip, self.goal)
+        """From the tip to the goal, in metres; of several tips, the worst."""
+        return max(
+            math.dist(self.tip[i : i + 3], self.goal[i : i + 3]) for i in range(0, len(self.tip), 3)
+        )
 
 
 class BulletinReader:
-    """Joins the `tip` and the `error` of each tick, in whichever order they arrive."""
+    """Joins each tick's `tip` and `error` messages, in whichever order they arrive.
+
+    Attributes:
+        tip: The tips, with or without a goal; empty until all have been heard.
+    """
 
     def __init__(self, node: GraphNode, callback: Callable[[View], None]) -> None:
         self.status = Status.WAITING.value
-        #: The tip, with or without a goal.
-        self.tip: Vector = ()
-        self._callback = callback
-        self._tip: PointStamped | None = None
-        self._error: Vector3Stamped | None = None
+        self._callback, self._count = callback, len(node.setup.tip_topics)
+        #: The last stamp and value of each tip, and then of each error.
+        self._heard: list[tuple[Time | None, Vector]] = [(None, ())] * (2 * self._count)
         node.create_subscription(String, "status", self._on_status, LATCHED)
-        node.create_subscription(PointStamped, "tip", self._on_tip, RELIABLE)
-        node.create_subscription(Vector3Stamped, "error", self._on_error, RELIABLE)
+        for number, topic in enumerate(node.setup.tip_topics):
+            node.create_subscription(
+                PointStamped, f"{topic}tip", partial(self._on_part, number), RELIABLE
+            )
+            on_error = partial(self._on_part, self._count + number)
+            node.create_subscription(Vector3Stamped, f"{topic}error", on_error, RELIABLE)
+
+    @property
+    def tip(self) -> Vector:
+        lanes = [x for _, tip in self._heard[: self._count] for x in tip]
+        return lanes if len(lanes) == 3 * self._count else ()
 
     def _on_status(self, message: String) -> None:
         self.status = message.data
 
-    def _on_tip(self, message: PointStamped) -> None:
-        self._tip, self.tip = message, (message.point.x, message.point.y, message.point.z)
-        self._join()
-
-    def _on_error(self, message: Vector3Stamped) -> None:
-        self._error = message
-        self._join()
-
-    def _join(self) -> None:
-        if self._tip and self._error and self._tip.header.stamp == self._error.header.stamp:
-            stamp, point, vector = self._tip.header.stamp, self._tip.point, self._error.vector
-            self._tip = self._error = None
-            tip, error = (point.x, point.y, point.z), (vector.x, vector.y, vector.z)
+    def _on_part(self, place: int, message: PointStamped | Vector3Stamped) -> None:
+        stamp, value = (
+            message.header.stamp,
+            message.point if place < self._count else message.vector,
+        )
+        self._heard[place] = stamp, (value.x, value.y, value.z)
+        if all(heard == stamp for heard, _ in self._heard):
+            tip, error = self.tip, [x for _, part in self._heard[self._count :] for x in part]
+            self._heard = [(None, part) for _, part in self._heard]
             self._callback(View(stamp, self.status, tip, moved(tip, error, 1.0)))

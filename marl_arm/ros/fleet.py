@@ -66,7 +66,7 @@ class Fleet:
         self._agents_behind = self._agents_behind and not self._knowledge.update_agents()
 
     def _tell(self) -> None:
-        ledger, road_map, now = self._memory.ledger, self._memory.road_map, time.monotonic()
+        ledger, road_map, now = self._memory.ledger, self._memory.road_maps, time.monotonic()
         if self._map_wanted and now - self._whole_map_sent > WHOLE_MAP_PERIOD:
             self._told_keys, self._map_wanted, self._whole_map_sent = set(), False, now
         news = Ledger({o: e for o, e in ledger.items() if e.version > self._told.get(o, 0)})
@@ -95,10 +95,10 @@ class Fleet:
         if header["learner"] != self._me["learner"]:
             raise PolicyError(f"its learner is '{header['learner']}'")
         news = Ledger.from_arrays(arrays, self._knowledge.shapes)
-        known = memory.road_map.keys()
-        memory.road_map.restore(arrays)
+        known = memory.road_maps.keys()
+        memory.road_maps.restore(arrays)
         # What came from others has been heard by all, so it need not be passed on.
-        self._told_keys |= memory.road_map.keys() - known
+        self._told_keys |= memory.road_maps.keys() - known
         self._agents_behind |= memory.ledger.merge(news)
         memory.lesson = memory.lesson or header["goal"]
         theirs = header["versions"]
@@ -106,7 +106,7 @@ class Fleet:
             o: theirs.get(o, 0) if o in news else min(self._told.get(o, 0), theirs.get(o, 0))
             for o in memory.ledger
         }
-        self._map_wanted |= header["map"] != memory.road_map.digest
+        self._map_wanted |= header["map"] != memory.road_maps.digest
         self._update_agents()
 
     def _refuse(self, reason: str) -> None:

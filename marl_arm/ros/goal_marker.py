@@ -30,18 +30,21 @@ _AXES = (Quaternion(w=1.0), Quaternion(z=_HALF, w=_HALF), Quaternion(y=-_HALF, w
 class GoalMarker:
     """Publishes a goal for each drag. When let go it follows the goal, or else the tip."""
 
-    def __init__(self, node: GraphNode) -> None:
+    def __init__(self, node: GraphNode, topic: str) -> None:
         self._base, self._reach = node.setup.base_frame, node.arm.reach
         self._marker = self._handle()
+        self._marker.scale /= math.sqrt(len(node.arm.tips))
         self._sequence, self._dragged = 0, -math.inf
-        self._goals = node.create_publisher(PointStamped, "goal", RELIABLE)
+        self._goals = node.create_publisher(PointStamped, f"{topic}goal", RELIABLE)
         qos = QoSProfile(depth=100)
-        self._updates = node.create_publisher(InteractiveMarkerUpdate, "goal_marker/update", qos)
+        self._updates = node.create_publisher(
+            InteractiveMarkerUpdate, f"{topic}goal_marker/update", qos
+        )
         node.create_subscription(
-            InteractiveMarkerFeedback, "goal_marker/feedback", self._on_drag, RELIABLE
+            InteractiveMarkerFeedback, f"{topic}goal_marker/feedback", self._on_drag, RELIABLE
         )
         node.create_service(
-            GetInteractiveMarkers, "goal_marker/get_interactive_markers", self._on_get
+            GetInteractiveMarkers, f"{topic}goal_marker/get_interactive_markers", self._on_get
         )
 
     def follow(self, point: Vector) -> None:

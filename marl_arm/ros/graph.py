@@ -24,12 +24,13 @@ EXECUTABLES = {
     "command_guard": ("guard_node", "GuardNode"),
     "arm_sim": ("sim_node", "SimNode"),
     "markers": ("markers_node", "MarkersNode"),
+    "moving_object": ("moving_object", "MovingObject"),
 }
 
 
 @dataclass(frozen=True)
 class NodeSpec:
-    """One node of the graph. An agent knows its joint by its name."""
+    """One node of the graph. An agent knows its joints by its name."""
 
     name: str
     parameters: Mapping[str, Any]
@@ -56,7 +57,7 @@ def graph_nodes(setup: Setup, use_sim_time: bool = False) -> list[NodeSpec]:
         "use_sim_time": use_sim_time,
         "simulated": setup.simulated,
     }
-    agents = [agent_name(index) for index in range(len(setup.arm.joints))]
+    agents = [agent_name(index) for index in range(len(setup.groups))]
     names = ["error_observer", *agents, "command_guard", "markers"] + ["arm_sim"] * setup.simulated
     for name in (chosen := setup.parameters.nodes):
         if name.removeprefix("-") not in names:

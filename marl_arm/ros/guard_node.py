@@ -40,6 +40,8 @@ class GuardNode(GraphNode):
         self._turning = [i for i, joint in enumerate(self.arm.joints) if joint.lower == -math.inf]
         self._permit = self._refused = 0
         self._ticked = self._commanded = -math.inf
+        self._tick, self._joints = -1.0, set(range(len(self.arm.joints)))
+        self._chosen: dict[float, float] = {}
         self._extras: list[float] = []
         self._fault = self._note = ""
         self._state, self._output = JointReader(self), Output(self)
@@ -62,9 +64,13 @@ class GuardNode(GraphNode):
 
     def _on_targets(self, message: Float64MultiArray) -> None:
         now, q, guard = time.monotonic(), self._state.q, self._guard
-        permit, _, targets = wire.unpack_decision(message.data)
-        if not q or len(targets) != len(q) or not math.isfinite(permit):
+        permit, chosen = wire.unpack_targets(message.data)
+        if message.data[0] == self._tick:  # another branch has been heard already
+            chosen |= self._chosen
+        self._tick, self._chosen = message.data[0], chosen
+        if not q or chosen.keys() != self._joints or not math.isfinite(permit):
             return
+        targets, self._chosen = [chosen[joint] for joint in range(len(q))], {}
         if permit and abs(permit) != self._permit:
             self._fault = ""
         self._permit, self._ticked = int(abs(permit)), now

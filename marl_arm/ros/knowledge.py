@@ -6,14 +6,14 @@ import time
 import uuid
 import zipfile
 from array import array
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 from std_msgs.msg import UInt8MultiArray, UInt32
 
 from marl_arm.learning.learner import Learner
-from marl_arm.learning.ledger import Entry, Knowledge, Ledger
+from marl_arm.learning.ledger import Entry, Knowledge, Ledger, add_up
 from marl_arm.learning.memory import Memory
 from marl_arm.ros.graph import agent_name
 from marl_arm.ros.node import LATCHED, RELIABLE, GraphNode
@@ -42,8 +42,8 @@ def unpack(message: UInt8MultiArray) -> tuple[dict[str, Any], Knowledge]:
 class AgentKnowledge:
     """An agent's end: it tells what it has learned itself, and takes what all others have."""
 
-    def __init__(self, node: GraphNode, index: int, learner: Learner) -> None:
-        self._index, self._learner = index, learner
+    def __init__(self, node: GraphNode, index: int, learners: Sequence[Learner]) -> None:
+        self._index, self._learners = index, learners
         self._origin, self._version, self._told = uuid.uuid4().hex[:16], 0, b""
         topic = f"{agent_name(index)}/knowledge"
         self._answers = node.create_publisher(UInt8MultiArray, topic, RELIABLE)
@@ -51,8 +51,9 @@ class AgentKnowledge:
         node.create_subscription(UInt8MultiArray, "knowledge_update", self._on_update, LATCHED)
 
     def _on_request(self, request: UInt32) -> None:
-        self._learner.reflect()
-        sums = self._learner.knowledge()
+        for learner in self._learners:
+            learner.reflect()
+        sums = add_up(learner.knowledge() for learner in self._learners)
         if (content := b"".join(array.tobytes() for array in sums.values())) != self._told:
             self._version, self._told = self._version + 1, content
         news = any(array.any() for array in sums.values())
@@ -61,7 +62,9 @@ class AgentKnowledge:
         self._answers.publish(pack(header, ledger.arrays()))
 
     def _on_update(self, message: UInt8MultiArray) -> None:
-        self._learner.restore(unpack(message)[1])
+        sums = unpack(message)[1]
+        for learner in self._learners:
+            learner.restore(sums)
 
 
 class TeamKnowledge:
@@ -69,7 +72,7 @@ class TeamKnowledge:
 
     def __init__(self, node: GraphNode, memory: Memory) -> None:
         self._memory, self.shapes = memory, node.setup.value_shapes
-        self._agents = range(len(node.arm.joints))
+        self._agents = range(len(node.setup.groups))
         self._origin = uuid.uuid4().hex[:16]
         self._asked, self._deadline = 0, 0.0
         self._answered: set[int] = set()

@@ -2,7 +2,7 @@
 
 import os
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 from typing import Any
 
@@ -47,18 +47,25 @@ SIM_ARGUMENTS = {
 DRIVER_ARGUMENTS = {"preset": ("", "A driver's topics, from config/presets")}
 
 
-def launch_actions(simulated: bool) -> list[Any]:
-    """Return all that a launch file does. Each parameter is a launch argument too."""
+def launch_actions(
+    simulated: bool, defaults: Mapping[str, str] | None = None, users: Sequence[str] = ()
+) -> list[Any]:
+    """Return all that a launch file does. Each parameter is a launch argument too.
+
+    `users` are further nodes of this package that run beside the graph, with its parameters.
+    """
     arguments = ARGUMENTS | (SIM_ARGUMENTS if simulated else DRIVER_ARGUMENTS)
     arguments |= {name: ("", text) for name, text in Parameters.descriptions().items()}
     declared = [
-        DeclareLaunchArgument(name, default_value=default, description=text)
+        DeclareLaunchArgument(
+            name, default_value=(defaults or {}).get(name, default), description=text
+        )
         for name, (default, text) in arguments.items()
     ]
-    return [*declared, OpaqueFunction(function=_start, args=[list(arguments), simulated])]
+    return [*declared, OpaqueFunction(function=_start, args=[list(arguments), simulated, users])]
 
 
-def _start(context: Any, known: list[str], simulated: bool) -> list[Any]:
+def _start(context: Any, known: list[str], simulated: bool, users: Sequence[str]) -> list[Any]:
     given = context.launch_configurations
     # A launch file that includes this one has arguments of its own, so only near misses count.
     for name in given:
@@ -81,6 +88,7 @@ def _start(context: Any, known: list[str], simulated: bool) -> list[Any]:
     fleet, others, nodes = fleet_of(setup, namespace, arms), [], []
     for number, (name, member) in enumerate(fleet.items()):
         specs = graph_nodes(member, use_sim_time)
+        specs += [NodeSpec(user, specs[0].parameters) for user in users]
         nodes += [
             _process(group, namespace=name, **common) for group in processes_of(specs, arms, size)
         ]

@@ -32,14 +32,15 @@ class MarkersNode(GraphNode):
         self._views: deque[View] = deque(maxlen=TRAIL)
         self._reader = BulletinReader(self, self._views.append)
         self._markers = self.create_publisher(MarkerArray, "markers", RELIABLE)
-        self._handle = GoalMarker(self)
+        self._handles = [GoalMarker(self, topic) for topic in self.setup.tip_topics]
         self.every(1 / RATE, self._draw)
 
     def _draw(self) -> None:
         status, tip = self._reader.status, self._reader.tip
         view = self._views[-1] if self._views and status not in IDLE else None
         if tip and status != Status.EXPLORING:
-            self._handle.follow(view.goal if view else tip)
+            for number, handle in enumerate(self._handles):
+                handle.follow((view.goal if view else tip)[3 * number : 3 * number + 3])
         if not self._markers.get_subscription_count():
             return
         text = self._marker(
@@ -49,16 +50,22 @@ class MarkersNode(GraphNode):
             status,
             _point(moved(self.arm.shoulder, (0, 0, 1), 0.75 * self.arm.reach)),
         )
+        markers = [m for tip in range(len(self._handles)) for m in self._tip_markers(tip, view)]
+        self._markers.publish(MarkerArray(markers=[*markers, text]))
+
+    def _tip_markers(self, tip: int, view: View | None) -> list[Marker]:
+        status, lanes = self._reader.status, slice(3 * tip, 3 * tip + 3)
         goal = self._marker("goal", Marker.SPHERE, 0.05, GOAL_COLOURS.get(status, GREEN))
         error = self._marker("error", Marker.LINE_LIST, 0.006, RED)
         trail = self._marker("trail", Marker.LINE_STRIP, 0.006, ORANGE)
         if view and len(self._views) > 1:
-            goal.pose.position = _point(view.goal)
-            error.points = [_point(view.tip), _point(view.goal)]
-            trail.points = [_point(past.tip) for past in self._views]
+            goal.pose.position = _point(view.goal[lanes])
+            error.points = [_point(view.tip[lanes]), _point(view.goal[lanes])]
+            trail.points = [_point(past.tip[lanes]) for past in self._views]
         else:
             goal.action = error.action = trail.action = Marker.DELETE
-        self._markers.publish(MarkerArray(markers=[goal, error, trail, text]))
+        goal.id = error.id = trail.id = tip
+        return [goal, error, trail]
 
     def _marker(self, name: str, kind: int, size: float, colour: ColorRGBA) -> Marker:
         size *= self.arm.reach

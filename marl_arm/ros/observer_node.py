@@ -9,7 +9,7 @@ from std_msgs.msg import Empty, Float64MultiArray
 
 from marl_arm.errors import listing
 from marl_arm.learning.memory import Memory
-from marl_arm.learning.observer import Observer
+from marl_arm.learning.observers import Observers
 from marl_arm.learning.passes import Order
 from marl_arm.learning.plan import Status
 from marl_arm.robot.kinematics import BASE_FRAME
@@ -22,7 +22,7 @@ from marl_arm.ros.knowledge import TeamKnowledge
 from marl_arm.ros.node import LATCHED, RELIABLE, GraphNode
 from marl_arm.ros.points import PointReader
 from marl_arm.ros.policy_saver import PolicySaver
-from marl_arm.ros.tip_sensor import TipSensor
+from marl_arm.ros.tip_sensor import TipSensors
 from marl_arm.ros.wishes import Wishes
 
 #: A tick that has no answer after this many seconds is given up.
@@ -44,27 +44,34 @@ class ObserverNode(GraphNode):
         memory = Memory(self.arm, setup.team)
         if setup.knowledge:
             memory.restore(setup.knowledge)
-        memory.road_map.is_free = setup.clearance.is_free if setup.clearance else None
-        self._observer = Observer(setup.commanded_arm, memory, setup.motion, lesson=setup.lesson)
+        if setup.clearance:
+            memory.road_maps.keep_to(setup.clearance.is_free)
+        self._observer = Observers(setup.commanded_arm, memory, setup.motion, lesson=setup.lesson)
         self._lockstep, self._period = setup.parameters.lockstep, setup.period
         #: Whether the whole graph answers, and if it does not, why not.
         self._ready, self._trouble = False, ""
         self._guard_note = ""
-        self._open: Order | None = None
+        self._open: list[Order] | None = None
         self._live = self._early = self._worked = False
         self._opened = self._due = -math.inf
         self._stamp = self._commanded_stamp = None
 
         points = PointReader(self)
-        self._wishes = Wishes(self, points, lambda: self._observer.tip)
-        self._sensor = TipSensor(self, points)
+        self._wishes = Wishes(
+            self, points, lambda: self._observer.tip if self._state.q and self._stamp else ()
+        )
+        self._sensor = TipSensors(self, points)
         self._state = JointReader(self, self._on_state if setup.simulated else None)
         self._bulletin = Bulletin(self)
         knowledge = TeamKnowledge(self, memory)
         self._saver = PolicySaver(self, memory, knowledge)
         self._fleet = Fleet(self, memory, knowledge) if setup.parameters.fleet else None
         self._first_pass = f"{agent_name(0)}/frame"
-        self._send = self.sender(self._first_pass)
+        roots = [limb.joints.start for limb in self.arm.limbs]
+        senders = {
+            a: self.sender(f"{agent_name(a)}/frame") for a in {setup.owners[r] for r in roots}
+        }
+        self._roots = [(root, senders[setup.owners[root]]) for root in roots]
         self._reflections = self.create_publisher(Empty, "reflect", RELIABLE)
         self.listen("sent", self._on_receipt)
         self.create_subscription(KeyValue, "guard_note", self._on_guard_note, LATCHED)
@@ -102,11 +109,12 @@ class ObserverNode(GraphNode):
         self._live = explore or goal is not None
         self._open = self._observer.begin(q, goal, self._sensor.tip(self._stamp, q), explore)
         permit = wishes.permit if self._live else -wishes.permit
-        self._send(wire.pack_frame(self._open, permit, BASE_FRAME))
+        for (root, send), order in zip(self._roots, self._open, strict=True):
+            send(wire.pack_frame(order, root, permit, BASE_FRAME))
 
     def _on_receipt(self, message: Float64MultiArray) -> None:
-        order, observer = self._open, self._observer
-        if order is None or not message.data or message.data[0] != order.tick:
+        orders, observer = self._open, self._observer
+        if orders is None or not message.data or message.data[0] != (order := orders[0]).tick:
             return
         self._open, sent = None, wire.unpack_receipt(message.data)
         if order.learn:
@@ -116,8 +124,10 @@ class ObserverNode(GraphNode):
         if sent and self._live:
             observer.end(sent)
             self._wishes.explore_ticks -= order.explore
-            self._announce(observer.plans[0].status)
-            self._bulletin.post(self._stamp, observer.tip, observer.error, order.reward)
+            self._announce(observer.status())
+            self._bulletin.post(
+                self._stamp, observer.tip, observer.error, sum(o.reward for o in orders)
+            )
             self._bulletin.report_joints(impaired := observer.impaired())
             if not self.setup.simulated and "locked" in impaired.values():
                 self._wishes.disable(f"tracking error: {listing(impaired)} does not follow")

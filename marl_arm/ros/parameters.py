@@ -70,10 +70,8 @@ def _point(name: str, value: Any) -> list[float]:
     if str(value).lower() == NONE:
         return []
     words = value.strip("[] ").replace(",", " ").split() if isinstance(value, str) else value
-    point: list[float] = vectors(name, words, 3).ravel().tolist()
-    if len(point) != 3:
-        raise InputError(f"{name} must hold 3 numbers, not {value!r}")
-    return point
+    size = len(words) if isinstance(words, list | tuple) and words and len(words) % 3 == 0 else 3
+    return list(vectors(name, words, size).ravel().tolist())
 
 
 def _words(separator: str) -> Reader:
@@ -84,6 +82,18 @@ def _words(separator: str) -> Reader:
         if not isinstance(items, list | tuple):
             raise InputError(f"{name} must be a list of texts, not {value!r}")
         return tuple(word for item in items if (word := _text(name, item).strip("\"' ")))
+
+    return read
+
+
+def _joined(separator: str) -> Reader:
+    """Read a text, or a list of texts as one."""
+
+    def read(name: str, value: object) -> str:
+        items = value if isinstance(value, list | tuple) else [value]
+        return separator.join(
+            str(item) if isinstance(item, int) else _text(name, item) for item in items
+        )
 
     return read
 
@@ -124,11 +134,16 @@ class Parameters:
     """The values that all nodes of one graph share. None stands for `auto`."""
 
     robot: str = _parameter("", _text, "URDF or xacro file; empty for the paper's arm")
-    tip: str = _parameter("", _text, "The link that reaches; empty if only one could be meant")
+    tip: str = _parameter(
+        "", _joined(" "), "The link that reaches, or several; empty if only one could be meant"
+    )
     base: str = _parameter("", _text, "The link whose frame goals are in; empty for the root")
     xacro_args: str = _parameter("", _text, "Arguments for a xacro file, as name:=value ...")
     learner: str | None = _parameter(
         None, _or_auto(_text), "The agents' learner; auto takes the policy's, or the default"
+    )
+    groups: str = _parameter(
+        "1", _joined(";"), "Joints per agent: a number, all, or names as 'a b; c d'"
     )
     policy: str = _parameter("", _text, "Policy file to start from; empty to learn from zero")
     save_to: str = _parameter(
@@ -149,7 +164,7 @@ class Parameters:
     goal: list[float] | None = _parameter(
         None,
         _or_auto(_point),
-        "First goal, as x y z in metres; auto draws one, and none waits for the topic",
+        "First goal, as x y z in metres for each tip; auto draws one, and none waits for the topic",
     )
     dynamics: str = _parameter(
         "pd", _one_of("pd", "ideal"), "The simulated arm: pd (rigid bodies) or ideal (no mass)"

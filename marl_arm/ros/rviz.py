@@ -32,10 +32,14 @@ def rviz_config(arm: Arm, namespaces: Sequence[str], description_topic: str) -> 
         inside = f"{namespace}/" if several else ""
         robot["Description Topic"]["Value"] = inside + description_topic
         markers["Topic"]["Value"] = inside + "markers"
-        goal["Interactive Markers Namespace"] = f"{namespace.rstrip('/')}/goal_marker"
         for display, name in ((robot, "Arm"), (markers, "Markers"), (goal, "Goal")):
             display["Name"] = f"{name} {namespace.rpartition('/')[2]}" if several else name
-        manager["Displays"] += [robot, *[tf] * (namespace == namespaces[0]), markers, goal]
+        manager["Displays"] += [robot, *[tf] * (namespace == namespaces[0]), markers]
+        for tip in [f"tip_{n + 1}/" for n in range(len(arm.tips))] if len(arm.tips) > 1 else [""]:
+            server = {"Interactive Markers Namespace": f"{namespace.rstrip('/')}/{tip}goal_marker"}
+            manager["Displays"].append(
+                goal | server | {"Name": f"{goal['Name']} {tip[:-1]}".strip()}
+            )
     manager["Views"]["Current"] |= {
         "Distance": round(2.7 * size, 4),
         "Focal Point": dict(zip("XYZ", np.round(arm.shoulder, 4).tolist(), strict=True)),

@@ -8,12 +8,13 @@ import numpy as np
 
 from marl_arm.errors import InputError
 from marl_arm.learning.learner import Learner
-from marl_arm.learning.learners import learner_named, value_shapes
+from marl_arm.learning.learners import learner_named, make_learners, value_shapes
 from marl_arm.learning.policy import Policy, check_policy_target, settings_for
 from marl_arm.learning.seeds import Stream, generator
 from marl_arm.learning.settings import TeamSettings
 from marl_arm.learning.team import Team
 from marl_arm.robot.arm import Arm, load_arm
+from marl_arm.robot.groups import joint_groups, read_grouping
 from marl_arm.robot.limits import Motion
 from marl_arm.ros.joint_map import DriverJoint, check_order, driver_joints
 from marl_arm.ros.parameters import Parameters
@@ -78,7 +79,9 @@ class Setup:
         return setup
 
     def _check(self) -> None:
-        self._learner.create(self.arm, [0], 0)  # it may refuse the arm
+        make_learners(self.arm, self.team, self.groups)  # either may refuse the arm
+        if self.parameters.goal and len(self.parameters.goal) != 3 * len(self.arm.tips):
+            raise InputError(f"goal must hold {3 * len(self.arm.tips)} numbers: 3 for each tip")
         if self.parameters.save_to:
             check_policy_target(self.parameters.save_to, self.arm)
         if self.rules.timeout < 2 * self.period:
@@ -92,6 +95,35 @@ class Setup:
         if self.policy or self.simulated:
             return self.policy
         return Team(self.arm, **vars(self.team)).learn(TRAINING_TICKS).policy()
+
+    @cached_property
+    def groups(self) -> list[list[int]]:
+        """Each agent's joints."""
+        return joint_groups(self.arm, read_grouping(self.parameters.groups))
+
+    @cached_property
+    def owners(self) -> dict[int, int]:
+        """The number of each joint's agent."""
+        return {joint: agent for agent, group in enumerate(self.groups) for joint in group}
+
+    @property
+    def tip_topics(self) -> list[str]:
+        """What comes before the names of each tip's topics, in the order of `arm.tips`."""
+        return (
+            [f"tip_{place + 1}/" for place in self.arm.tip_order]
+            if len(self.arm.tips) > 1
+            else [""]
+        )
+
+    @property
+    def given_goal(self) -> list[float] | None:
+        """The `goal` parameter, laid out as the agents see goals."""
+        goal = self.parameters.goal
+        return (
+            list(self.arm.flatten("goal", np.reshape(goal, self.arm.tip_shape)).tolist())
+            if goal
+            else None
+        )
 
     @cached_property
     def rules(self) -> Rules:
@@ -179,7 +211,7 @@ class Setup:
     def lesson(self) -> list[float] | None:
         """The goal to explore toward, for a learner that learns only one."""
         saved = self.policy.lesson if self.policy else None
-        return self._learner.lesson(self.arm, saved or self.parameters.goal or None)
+        return self._learner.lesson(self.arm, saved or self.given_goal)
 
     @property
     def first_goal(self) -> list[float] | None:
@@ -188,11 +220,11 @@ class Setup:
 
     def tour(self, count: int) -> list[list[float]]:
         """Return reachable goals that the seed picks, with the `goal` parameter first if set."""
-        tips = self.arm.tip(self._free_postures(count, Stream.TRIALS))
+        tips = self.arm.tips_flat(self._free_postures(count, Stream.TRIALS))
         goals: list[list[float]] = (
             self.lesson + 0.2 * (tips - self.lesson) if self.lesson else tips
         ).tolist()
-        return [self.parameters.goal or self.lesson or goals[0], *goals[1:]]
+        return [self.given_goal or self.lesson or goals[0], *goals[1:]]
 
     def _free_postures(self, count: int, stream: Stream) -> np.ndarray:
         rng, clearance = generator(self.team.seed, stream, 1), self.clearance

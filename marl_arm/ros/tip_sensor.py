@@ -8,7 +8,7 @@ from geometry_msgs.msg import PointStamped
 
 from marl_arm.errors import InputError
 from marl_arm.learning.tip_correction import TipCorrection
-from marl_arm.robot.lanes import Vector
+from marl_arm.robot.lanes import ONE, Vector
 from marl_arm.ros.node import SENSOR, GraphNode
 from marl_arm.ros.points import PointReader
 
@@ -23,15 +23,17 @@ def _seconds(stamp: Time) -> float:
 class TipSensor:
     """Pairs each measurement with the posture of its moment, and keeps the model corrected."""
 
-    def __init__(self, node: GraphNode, points: PointReader) -> None:
+    def __init__(self, node: GraphNode, points: PointReader, tip: int) -> None:
         self._node, self._points = node, points
-        self._correction = TipCorrection(node.arm)
+        self._correction = TipCorrection(node.arm, tip)
         self._history: deque[tuple[Time, Vector]] = deque(
             maxlen=round(HISTORY / node.setup.period) + 1
         )
         self._pending: deque[tuple[float, Vector]] = deque(maxlen=20)
         self._heard: float | None = None
-        node.create_subscription(PointStamped, "measured_tip", self._on_tip, SENSOR)
+        node.create_subscription(
+            PointStamped, f"{node.setup.tip_topics[tip]}measured_tip", self._on_tip, SENSOR
+        )
 
     def tip(self, stamp: Time, q: Vector) -> Vector | None:
         """Return the best guess of the tip in this posture, or None if no sensor has spoken."""
@@ -73,3 +75,27 @@ class TipSensor:
                 return [a + share * (b - a) for a, b in zip(before, after, strict=True)]
             later, after = earlier, before
         return self._history[-1][1]
+
+
+class TipSensors:
+    """A `TipSensor` for each tip."""
+
+    def __init__(self, node: GraphNode, points: PointReader) -> None:
+        self._arm = node.arm
+        self._sensors = [TipSensor(node, points, tip) for tip in range(len(node.arm.tips))]
+
+    def tip(self, stamp: Time, q: Vector) -> Vector | None:
+        """Return the best guess of all tips, or None if no sensor has spoken."""
+        seen = [sensor.tip(stamp, q) for sensor in self._sensors]
+        if not any(seen):
+            return None
+        model = self._arm.tip_lanes(q, ONE)
+        return [x for n, tip in enumerate(seen) for x in tip or model[3 * n : 3 * n + 3]]
+
+    def fault(self) -> str:
+        """Say if a sensor cannot be believed."""
+        return max(sensor.fault() for sensor in self._sensors)
+
+    def trouble(self, now: float) -> str:
+        """Say if a sensor that was there has gone."""
+        return max(sensor.trouble(now) for sensor in self._sensors)

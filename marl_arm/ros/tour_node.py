@@ -20,7 +20,9 @@ class TourNode(GraphNode):
         self._guide = guide
         self._states: list[tuple[Any, list[float]]] = []
         self.reader = BulletinReader(self, self._on_view)
-        self._goals = self.create_publisher(PointStamped, "goal", RELIABLE)
+        self._goals = [
+            self.create_publisher(PointStamped, f"{t}goal", RELIABLE) for t in self.setup.tip_topics
+        ]
         self._joints = JointReader(self, self._on_state)
 
     def _on_state(self, _: float) -> None:
@@ -33,4 +35,6 @@ class TourNode(GraphNode):
 
     def send(self, goal: list[float]) -> None:
         """Publish a goal."""
-        self._goals.publish(PointStamped(point=Point(x=goal[0], y=goal[1], z=goal[2])))
+        for number, publisher in enumerate(self._goals):
+            x, y, z = goal[3 * number : 3 * number + 3]
+            publisher.publish(PointStamped(point=Point(x=x, y=y, z=z)))

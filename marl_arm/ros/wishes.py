@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Callable
+from functools import partial
 
 from geometry_msgs.msg import Point, PointStamped, PoseStamped
 from std_msgs.msg import Header
@@ -26,14 +27,21 @@ class Wishes:
         fault: Why the arm was disabled, if the user did not ask for it.
     """
 
-    def __init__(self, node: GraphNode, points: PointReader, tip: Callable[[], Vector]) -> None:
-        self._node, self._points, self._tip = node, points, tip
+    def __init__(self, node: GraphNode, points: PointReader, tips: Callable[[], Vector]) -> None:
+        self._node, self._points, self._tip = node, points, tips
         self.permit = self._new_permit() if node.setup.simulated else 0
         self.goal = node.setup.first_goal
         self.explore_ticks: float = node.setup.explore_ticks
         self.fault, self.enabled_at = "", time.monotonic()
-        node.create_subscription(PointStamped, "goal", self._on_point, RELIABLE)
-        node.create_subscription(PoseStamped, "goal_pose", self._on_pose, RELIABLE)
+        for tip, topic in enumerate(node.setup.tip_topics):
+            node.create_subscription(
+                PointStamped, f"{topic}goal", partial(self._on_point, tip), RELIABLE
+            )
+            node.create_subscription(
+                PoseStamped, f"{topic}goal_pose", partial(self._on_pose, tip), RELIABLE
+            )
+        if len(node.arm.tips) > 1:
+            node.create_subscription(PointStamped, "goal", self._on_whose, RELIABLE)
         node.create_service(SetBool, "enable", self._on_enable)
         node.create_service(SetBool, "explore", self._on_explore)
 
@@ -47,21 +55,27 @@ class Wishes:
         """Use the time, so that a restarted observer cannot repeat a permit that was refused."""
         return time.time_ns() // 1000
 
-    def _on_point(self, message: PointStamped) -> None:
-        self._take(message.header, message.point)
+    def _on_whose(self, _: PointStamped) -> None:
+        self._node.complain("goal ignored: this arm has several tips; use tip_1/goal and so on")
 
-    def _on_pose(self, message: PoseStamped) -> None:
+    def _on_point(self, tip: int, message: PointStamped) -> None:
+        self._take(tip, message.header, message.point, 3)
+
+    def _on_pose(self, tip: int, message: PoseStamped) -> None:
         """RViz's 2D tool always gives z = 0, which is the floor. Keep the height instead."""
-        height = (self.goal or self._tip())[2]
-        self._take(message.header, message.pose.position)
-        if self.goal and message.pose.position.z == 0:
-            self.goal = [*self.goal[:2], height]
+        self._take(tip, message.header, message.pose.position, 3 if message.pose.position.z else 2)
 
-    def _take(self, header: Header, point: Point) -> None:
+    def _take(self, tip: int, header: Header, point: Point, axes: int) -> None:
+        """Set one tip's goal. Tips that have none yet are to stay where they are."""
         try:
             if not self.permit:
                 raise InputError(_DISABLED)
-            self.goal = self._points.read("the goal", header, point)
+            known = self.goal or self._tip()
+            if not known and (axes < 3 or len(self._node.arm.tips) > 1):
+                raise InputError("the arm's state has not come yet")
+            goal = list(known)
+            goal[3 * tip : 3 * tip + axes] = self._points.read("the goal", header, point)[:axes]
+            self.goal = goal
         except InputError as error:
             self.goal = None
             self._node.complain(f"goal refused, so there is none now: {error}")

@@ -51,7 +51,8 @@ class Clearance:
         pairs = [
             (a, b)
             for a, b in combinations(range(len(shapes)), 2)
-            if shapes[b].body - shapes[a].body > (a >= len(outside))
+            if shapes[b].body != shapes[a].body
+            and (a < len(outside) or shapes[a].body != arm.hinges[shapes[b].body - 1].parent + 1)
         ]
         self._use(pairs)
         postures = arm.random_postures(np.random.default_rng(0), SAMPLES)
@@ -131,11 +132,11 @@ class Clearance:
         for pair in pairs:
             self._geometry.addCollisionPair(pinocchio.CollisionPair(*pair))
         self._placed = pinocchio.GeometryData(self._geometry)
-        bodies = np.arange(1, len(self._arm.hinges) + 1)
-        ends = np.reshape([[self._shapes[index].body for index in pair] for pair in pairs], (-1, 2))
-        self._between = (ends[:, :1] < bodies) & (bodies <= ends[:, 1:])
-        levers = np.reshape([self._levers(self._shapes[b]) for _, b in pairs], self._between.shape)
-        self.levers = (levers * self._between) @ np.abs(self._coupling.matrix)
+        levers = np.array([self._levers(shape) for shape in self._shapes])
+        first, second = levers[np.reshape(pairs, (-1, 2)).astype(int).T]
+        #: One for a hinge that moves only the second shape, and minus one for only the first.
+        self._between = 1.0 * (second > 0) - (first > 0)
+        self.levers = np.abs((first + second) * self._between) @ np.abs(self._coupling.matrix)
 
     def _levers(self, shape: Shape) -> np.ndarray:
         """Bound the motion of any point of a shape, per unit of each hinge above it."""
@@ -145,9 +146,10 @@ class Clearance:
             np.linalg.norm(centre) + shape.solid.aabb_radius,
             np.zeros(len(self._arm.hinges)),
         )
-        for index in reversed(range(shape.body)):
-            hinge = self._arm.hinges[index]
-            levers[index] = 1.0 if hinge.prismatic else radius
+        number = shape.body - 1
+        while number >= 0:
+            hinge = self._arm.hinges[number]
+            levers[number], number = 1.0 if hinge.prismatic else radius + 1e-9, hinge.parent
             radius += np.linalg.norm(hinge.placement[9:])
             if hinge.prismatic:
                 ends = np.array(self._arm.working_range())[:, hinge.driver]

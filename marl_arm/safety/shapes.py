@@ -37,7 +37,9 @@ def link_shapes(arm: Arm, hulls: bool = True) -> list[Shape]:
     their travel, since nothing here commands them.
     """
     placings = [link_placements(arm, opening) for opening in (0.0, 0.5, 1.0)]
-    onward = {joint.parent: joint for joint in arm.urdf.path(arm.base_link, arm.tip_link)}
+    ways = {
+        joint.name: joint for tip in arm.tip_links for joint in arm.urdf.path(arm.base_link, tip)
+    }
     shapes = []
     for link, (body, first) in placings[0].items():
         try:
@@ -46,8 +48,9 @@ def link_shapes(arm: Arm, hulls: bool = True) -> list[Shape]:
             ]
         except RobotError as error:
             raise RobotError(f"link '{link}': {error}") from None
-        if not solids and link in onward:
-            solids = list(_capsule(onward[link].origin[:3, 3], CAPSULE * arm.reach))
+        if not solids:
+            ends = (joint.origin[:3, 3] for joint in arm.urdf.below[link] if joint.name in ways)
+            solids = [capsule for end in ends for capsule in _capsule(end, CAPSULE * arm.reach)]
         others = (placing[link][1] for placing in placings[1:])
         for transform in [first, *(t for t in others if not np.allclose(t, first))]:
             shapes += [Shape(link, body, transform @ origin, solid) for origin, solid in solids]

@@ -47,9 +47,9 @@ def test_nested_passes_give_each_joint_its_tip_motion():
     q, frame, coupled = [0.3, 0.1, -0.7], BASE_FRAME, ()
     agents = [Perception(arm, index) for index in range(3)]
     for agent in agents:
-        frame = agent.place(frame, q, ONE)
+        frame, *_ = *agent.place(frame, q, ONE), None
     for index in (2, 1, 0):
-        motion, coupled = agents[index].motion(agents[-1].tip(), coupled)
+        motion, coupled = agents[index].motion(agents[-1].join([]).tip, coupled)
         nudge = 1e-6 * np.eye(3)[index]
         assert motion == pytest.approx((arm.tip(q + nudge) - arm.tip(q - nudge)) / 2e-6, abs=1e-8)
 
@@ -58,7 +58,7 @@ def test_the_road_map_is_bounded_and_keeps_the_same_even_sample_in_any_order(arm
     road_map, times = RoadMap(arm), np.linspace(0, 1, 4 * CAPACITY)
     road_map.remember(np.outer(times, np.ones(4)), np.outer(times, np.ones(3)))
     assert len(road_map) == CAPACITY
-    assert road_map.arrays()["road_map/tips"].mean() == pytest.approx(0.5, abs=0.02)
+    assert road_map.arrays()["tips"].mean() == pytest.approx(0.5, abs=0.02)
     other = RoadMap(arm)
     for order in (times[::-2], times[::-1]):
         other.remember(np.outer(order, np.ones(4)), np.outer(order, np.ones(3)))

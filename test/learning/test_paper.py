@@ -115,7 +115,7 @@ def test_the_batched_experiment_learns_what_team_learns(arm, learner):
     postures = servos.run(team, goal, 500, explore=True)
     team.step(servos.q, goal)
     assert np.linalg.norm(arm.tip(postures) - goal, axis=1) == pytest.approx(errors[1])
-    tables = np.vstack([team.policy().ledger.total()[f"agent_{n}/q"] for n in (1, 2, 3, 4)])
+    tables = np.vstack([team.policy().ledger.total()[f"joint_{n}/q"] for n in (1, 2, 3, 4)])
     np.testing.assert_allclose(tables, teams.values.table.q[720:], atol=1e-9)
 
 

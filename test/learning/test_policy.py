@@ -57,7 +57,7 @@ def test_damage_is_refused_or_harmless(arm, policy, place, cut):
     ("name", "value", "cause"),
     [
         ("values/x/1/gram", np.full((12, 12), np.nan), "'gram' are not finite"),
-        ("road_map/postures", np.zeros((2, 4)), "road map"),
+        ("road_map/0/postures", np.zeros((2, 4)), "road map"),
         ("header", np.array({"a": 1}, dtype=object), "pickle"),
         ("header", np.array("[]"), "not a policy"),
         (

@@ -35,7 +35,7 @@ def test_1000_ticks_reach_a_tenth_of_a_percent(arm, seed):
 def test_the_road_map_gets_past_joint_limits():
     team = Team(spatial_arm()).learn(3000)
     assert evaluate(team).success(0.01) >= 0.99
-    team._memory.road_map = RoadMap(team.arm)
+    team._memory.road_maps[0] = RoadMap(team.arm)
     assert evaluate(team).success(0.01) < 0.9
 
 
@@ -76,7 +76,7 @@ def test_the_behaviour_comes_from_the_reward(arm, monkeypatch):
     servos = Servos(arm, [1.0, 1.0, 1.0, 0.0])
     before = servos.error(GOAL)
     team = Team(arm).learn(100)
-    team._memory.road_map = RoadMap(team.arm)
+    team._memory.road_maps[0] = RoadMap(team.arm)
     servos.run(team, GOAL, 5)
     assert servos.error(GOAL) > before + 0.1
 

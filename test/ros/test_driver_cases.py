@@ -187,7 +187,8 @@ def test_a_sagging_arm_does_not_drift(policy):
 def test_a_policy_that_flips_between_extremes_comes_out_gentle(policy, monkeypatch):
     signs = iter(np.repeat(np.tile([1e3, -1e3], 1000), 6))
     monkeypatch.setattr(
-        "marl_arm.learning.agent.JointAgent.act", lambda _, above: (next(signs), above)
+        "marl_arm.learning.agent.JointAgent.act",
+        lambda agent, above: (next(signs), [above] * len(agent.children)),
     )
     with driving(policy) as user:
         user.set_off()

@@ -119,8 +119,8 @@ def test_the_passes_cross_the_wire_unchanged(data, joints, shares, live):
         Order(7, live, not live, *vector(3), vector(3), vector(3), *per_joint),
         vector(12),
     )
-    assert wire.unpack_frame(wire.pack_frame(order, live, frame), joints) == (order, live, frame)
-    report = Report(vector(3), vector(3), vector(3), vector(shares), ((0, vector(3)),) * live)
-    assert wire.unpack_report(wire.pack_report(7, report)) == report
-    decision = live, Decision(vector(3), vector(shares)), vector(joints)
-    assert wire.unpack_decision(wire.pack_decision(7, *decision)) == decision
+    assert wire.unpack_frame(wire.pack_frame(order, 2, 9.0, frame), joints) == (order, 9.0, frame)
+    report = Report(vector(6), vector(6), vector(6), vector(shares), ((0, vector(9)),) * live)
+    assert wire.unpack_report(wire.pack_report(7, 2, report)) == report
+    decision = Decision(vector(6), vector(shares)), vector(joints)
+    assert wire.unpack_decision(wire.pack_decision(7, 2, *decision)) == decision

@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 from hypothesis import strategies as st
 
@@ -83,3 +84,40 @@ any_chain = st.builds(
     _joints("revolute", "continuous", "prismatic"),
     st.lists(_joints("revolute", "continuous", "prismatic", "fixed"), max_size=5),
 )
+
+
+HAND = {"path": "hand.xacro", "tip": ["tip_1", "tip_2", "tip_3"]}
+
+
+def tree(parents, joints):
+    """Return the URDF in which link i hangs on link `parents[i - 1]`."""
+    parts = ['<robot name="tree"><link name="l0"/>']
+    for i, (parent, (kind, body)) in enumerate(zip(parents, joints, strict=True), start=1):
+        parts.append(
+            f'<link name="l{i}"/><joint name="j{i}" type="{kind}">'
+            f'<parent link="l{parent}"/><child link="l{i}"/>{body}</joint>'
+        )
+    return "\n".join([*parts, "</robot>"])
+
+
+def trunk():
+    """A planar trunk of two joints that carries two branches of two."""
+    turning, end = joint("continuous"), joint("fixed")
+    text = tree(
+        [0, 1, 2, 3, 4, 2, 6, 7],
+        [joint("continuous", "0 0 0"), turning, *[turning, turning, end] * 2],
+    )
+    return arm_of(text, tip=["l5", "l8"])
+
+
+def random_tree(seed):
+    """Return a URDF, and its tips in no particular order."""
+    rng = np.random.default_rng(seed)
+
+    def made_up(kind):
+        return joint(kind, *(" ".join(map(str, rng.uniform(-1, 1, 3))) for _ in range(3)))
+
+    parents = [int(rng.integers(link + 1)) for link in range(7)]
+    holders = (1 + rng.permutation(7)[:3]).tolist()
+    kinds = [*rng.choice(["revolute", "prismatic"], 7), *["fixed"] * 3]
+    return tree(parents + holders, list(map(made_up, kinds))), ["l8", "l9", "l10"]

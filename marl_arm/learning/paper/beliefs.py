@@ -3,6 +3,8 @@
 import numpy as np
 
 ACTIONS = 3
+#: Weights of the actions of others that need no guessing, by their place.
+Known = dict[int, np.ndarray] | None
 #: How often an agent mistakes another's action for one of the other two.
 NOISE = 0.1
 
@@ -22,9 +24,11 @@ class Beliefs:
         """Add what some agents saw, of shape (agents, others)."""
         np.add.at(self.counts, (agents[:, None], np.arange(seen.shape[1]), seen), 1.0)
 
-    def joint(self, agents: np.ndarray) -> np.ndarray:
+    def joint(self, agents: np.ndarray, known: Known = None) -> np.ndarray:
         """Return Π Pr(aʲ), where Pr = C / ΣC, for each combination of the others' actions."""
         counts = self.counts[agents]
+        for other, weights in (known or {}).items():
+            counts[:, other] = weights
         product = np.ones((len(agents), 1))
         for other in range(counts.shape[1]):
             product = (product[:, :, None] * counts[:, None, other]).reshape(len(agents), -1)

@@ -17,7 +17,12 @@ SOLUTION = np.radians([0.0, 24.1, 53.7, 59.8])
 
 def from_home(arm: Arm, angles: np.ndarray) -> np.ndarray:
     """Apply the paper's angles to any arm, counting back from the tip."""
-    offsets = np.resize(angles[::-1], len(arm.joints))[::-1] * arm.units * (arm.levers > 0)
+    sizes = (len(limb.arm.joints) for limb in arm.limbs)
+    offsets = (
+        np.concatenate([np.resize(angles[::-1], size)[::-1] for size in sizes])
+        * arm.units
+        * (arm.levers > 0)
+    )
     return (arm.home + offsets).clip(arm.lower, arm.upper)
 
 
@@ -49,7 +54,7 @@ class Epochs:
         """Return the default goal: on the paper's arm, 4 cm left of the start."""
         if arm.name == "paper_arm" and len(arm.joints) == len(START):
             return list((arm.tip(START) - [arm.reach / 3, 0, 0]).tolist())
-        return list(arm.tip(from_home(arm, SOLUTION)).tolist())
+        return list(arm.tips_flat(from_home(arm, SOLUTION)).tolist())
 
     def review(self, sight: Sight, experience: int) -> Plan:
         """Start an epoch, or the way back to its start."""

@@ -6,7 +6,7 @@ import numpy as np
 
 from marl_arm.learning.action_selection import boltzmann
 from marl_arm.learning.fuzzy import Ring
-from marl_arm.learning.paper.beliefs import ACTIONS, Beliefs, observe
+from marl_arm.learning.paper.beliefs import ACTIONS, Beliefs, Known, observe
 from marl_arm.learning.value_table import ValueTable
 from marl_arm.robot.lanes import MANY, Lane, Vector
 
@@ -55,15 +55,15 @@ class JointActionValues:
         rows = (agents * STATES + joint_sets * GOAL_ANGLE.count)[:, None] + goal_sets
         return FuzzyState(agents, rows.reshape(4, -1), (joint[:, None] * goal).reshape(4, -1))
 
-    def expected(self, state: FuzzyState) -> np.ndarray:
+    def expected(self, state: FuzzyState, known: Known = None) -> np.ndarray:
         """EV(aⁱ) = Σ Q(a⁻ⁱ ∪ aⁱ) Π Pr(aʲ), of shape (3, agents)."""
         values = self.table.blend(state.rows, state.memberships)
         values = values.reshape(len(state.agents), ACTIONS, -1)
-        return np.einsum("nao,no->an", values, self.beliefs.joint(state.agents))
+        return np.einsum("nao,no->an", values, self.beliefs.joint(state.agents, known))
 
-    def weights(self, state: FuzzyState, heat: Lane) -> Vector:
+    def weights(self, state: FuzzyState, heat: Lane, known: Known = None) -> Vector:
         """Return the Boltzmann weights of the expected values at a temperature."""
-        return boltzmann(list(self.expected(state)), heat, MANY)
+        return boltzmann(list(self.expected(state, known)), heat, MANY)
 
     def learn(
         self,

@@ -24,7 +24,6 @@ from marl_arm.learning.reward import NEAR, three_cases
 from marl_arm.learning.seeds import Stream, generator
 from marl_arm.learning.value_table import ValueTable
 from marl_arm.robot.arm import Arm
-from marl_arm.robot.kinematics import BASE_FRAME
 from marl_arm.robot.lanes import ONE, Lane, Ops, Vector, length
 
 MAX_JOINTS = 8
@@ -41,7 +40,13 @@ class PaperLearner(Learner):
 
     def __init__(self, arm: Arm, index: int, seed: int) -> None:
         self._index, self._joints = index, len(arm.joints)
-        self._reach = arm.reach
+        self._reach, self._name = arm.reach, arm.joint_names[index]
+        self._above = _ancestors(arm, index)
+        #: By their place among the watched: the agent's other joints, and those that choose first.
+        self._mates: list[int] = []
+        self._leaders: dict[int, PaperLearner] = {}
+        #: The probability of each action in this tick.
+        self.choice = np.empty((0, len(MOVES)))
         self._unit = arm.joints[index].unit
         self._watched = neighbours(index, self._joints, self.others(arm))
         self.values = JointActionValues(1, len(self._watched))
@@ -78,7 +83,8 @@ class PaperLearner(Learner):
         if explore:
             action = self._explore(fuzzy, np.broadcast_to(state.step, len(fuzzy.agents)) > 0)
         else:
-            action = defuzzify(self.values.weights(fuzzy, 1.0), MOVES)
+            weights = self._weights_at(fuzzy, 1.0)
+            action, self.choice = defuzzify(weights, MOVES), np.transpose(weights)
         return xp.split(action[None])[0] * xp.minimum(MOVE * self._unit, state.step)
 
     def credit(self, state: State, move: Lane, xp: Ops) -> Vector:
@@ -102,6 +108,18 @@ class PaperLearner(Learner):
             self._own.update(state.rows, joint, rewards[sound], rates)
             self._weights.update(state.rows, joint, np.ones(len(joint)), rates)
 
+    def join(self, mates: Mapping[int, Learner]) -> None:
+        """An agent need not guess at its own joints: each is chosen given those above it."""
+        places = {
+            place: mates[joint] for place, joint in enumerate(self._watched) if joint in mates
+        }
+        self._mates = list(places)
+        self._leaders = {
+            place: mate
+            for place, mate in places.items()
+            if isinstance(mate, PaperLearner) and self._watched[place] in self._above
+        }
+
     def imitate(self, state: State, move: Lane, xp: Ops) -> None:
         actions = np.rint(np.reshape(move, -1) / (MOVE * self._unit)).clip(-1, 1) + 1
         # Far from the goal every move earns −2, so a teacher's would look worse than the rest.
@@ -115,15 +133,19 @@ class PaperLearner(Learner):
     def knowledge(self) -> Knowledge:
         counts = self.values.beliefs.counts[0] - 1 - self._other_counts
         arrays = {"q": self._own.q.copy(), "weights": self._weights.q.copy(), "counts": counts}
-        return {f"agent_{self._index + 1}/{name}": array for name, array in arrays.items()}
+        return {f"{self._name}/{name}": array for name, array in arrays.items()}
 
     def restore(self, knowledge: Mapping[str, np.ndarray]) -> None:
         """Average the arms' values by their weights. With one arm, that is its table unchanged."""
-        names = (f"agent_{self._index + 1}/{name}" for name in ("q", "weights", "counts"))
+        names = (f"{self._name}/{name}" for name in ("q", "weights", "counts"))
         q, weights, counts = (knowledge.get(name, 0.0) for name in names)
         self.values.table.q[:] = (self._own.q + q) / np.maximum(self._weights.q + weights, 1.0)
         self.values.beliefs.counts[0] += counts - self._other_counts
         self._other_counts = counts
+
+    def _weights_at(self, state: FuzzyState, heat: Lane) -> Vector:
+        known = {place: leader.choice for place, leader in self._leaders.items()}
+        return self.values.weights(state, heat, known)
 
     def _fuzzify(self, state: State) -> FuzzyState:
         q = np.reshape(state.q, -1) / self._unit
@@ -137,15 +159,17 @@ class PaperLearner(Learner):
             self._last = None
             return np.zeros(len(free))
         chances = self._rng.random((len(free), 1 + len(self._watched)))
-        weights = self.values.weights(state, temperature(self._steps, DECAY))
+        weights = self._weights_at(state, temperature(self._steps, DECAY))
         move = draw(weights, MOVES, chances[:, 0])
+        self.choice = 1.0 * np.equal.outer(move, MOVES)
+        chances[:, 1:][:, self._mates] = 1.0  # it makes no mistakes about its own joints
         self._last = state, np.where(free, move + 1, np.nan), chances[:, 1:]
         return np.asarray(move)
 
     def _bearing(self, state: State) -> np.ndarray:
         """Return the goal's direction from the tip, as an angle about the joint's axis."""
         first, second, third = self._across
-        axis, goal = state.frame[6:9], state.goal
+        axis, goal = state.frame[6:9], [sum(state.goal[i::3]) for i in range(3)]
         along = axis[0] * goal[0] + axis[1] * goal[1] + axis[2] * goal[2]
         x = goal[first] - along * axis[first]
         y = goal[second] * axis[third] - goal[third] * axis[second]
@@ -160,10 +184,16 @@ class IndependentLearner(PaperLearner):
         return 0
 
 
+def _ancestors(arm: Arm, index: int) -> set[int]:
+    found, joint = set(), arm.joints[index].parent
+    while joint is not None:
+        found.add(joint)
+        joint = arm.joints[joint].parent
+    return found
+
+
 def _axes_across(arm: Arm, index: int) -> tuple[int, int, int]:
     """Order the base axes so that the first, from which angles count, lies across the joint's."""
-    frame = BASE_FRAME
-    for hinge in arm.hinges[: arm.hinges.index(arm.joints[index].hinges[0]) + 1]:
-        frame = hinge.frame(frame, arm.home.tolist(), ONE)
+    frame = arm.frames(arm.home.tolist(), ONE)[arm.joints[index].hinges[0].number]
     first = int(np.argmin(np.round(np.abs(frame[6:9]), 6)))
     return first, (first + 1) % 3, (first + 2) % 3
