@@ -17,7 +17,7 @@
     save_to: ""      # file that save_policy writes; empty for the policy file, or else a new name
     seed: 0          # seeds exploring, the first goal and a tour
     explore: auto    # seconds of exploring at the start; auto is 0 with a policy, or else 15
-                     # for the default learner and 100,000 ticks for the paper's
+                     # (30 with a camera) for the default learner and 100,000 ticks for the paper's
 
     # Control
     rate: 20.0       # ticks per second, from 1 to 1000
@@ -28,6 +28,18 @@
     dynamics: pd     # pd: rigid bodies under PD control; ideal: every target is met at once
     bandwidth: 60.0  # natural frequency of the PD controllers in rad/s, from 1 to 1000
     lockstep: false  # true: one tick per command, as fast as the machine allows
+
+    # An arm that learns its own geometry from measured_tip
+    model: urdf           # none: the team knows only joint_ranges, or in simulation the URDF's limits
+    joint_ranges: []      # entries "NAME LOWER UPPER [prismatic]", in order from the base
+    max_correction: auto  # share of reach that measured_tip may be off the URDF before a fault;
+                          # auto is 0.15 with a driver, and no limit in simulation
+    # With a mismatch or with model none, the simulator has a camera.
+    mismatch: []          # all, or any of lengths, offsets, reversed, tool, camera, moved_camera
+    tip_noise: 0.0005     # on each axis, as a share of reach
+    tip_delay: 0.1        # seconds
+    tip_outliers: 0.02    # share of measurements that are wrong
+    tip_dropouts: 0.05    # share that are missing
 
     # Several arms and machines
     fleet: ""         # arms with the same name here, such as /lab, share all that they learn

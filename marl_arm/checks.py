@@ -30,8 +30,8 @@ def real_number(name: str, value: object, lowest: float, highest: float) -> floa
     raise InputError(f"{name} must be a number from {lowest:g} to {highest:g}, not {value!r}")
 
 
-def vectors(name: str, value: ArrayLike, size: int) -> np.ndarray:
-    """Return `value` as finite floats of shape (..., size)."""
+def vectors(name: str, value: ArrayLike, size: int, gaps: bool = False) -> np.ndarray:
+    """Return `value` as finite floats of shape (..., size). With `gaps`, NaN is allowed."""
     try:
         array = np.asarray(value, dtype=float)
     except (TypeError, ValueError) as error:
@@ -39,7 +39,7 @@ def vectors(name: str, value: ArrayLike, size: int) -> np.ndarray:
     if array.shape[-1:] != (size,):
         raise InputError(f"{name} must hold {size} numbers, but has shape {array.shape}")
     small = array.ndim == 1 and math.hypot(*array.tolist()) <= MAX_MAGNITUDE  # the quick way
-    if not small and not np.abs(array).max(initial=0.0) <= MAX_MAGNITUDE:
-        bad = array[~(np.abs(array) <= MAX_MAGNITUDE)][0]
+    if not small and (wrong := ~(np.abs(array) <= MAX_MAGNITUDE) & ~(np.isnan(array) & gaps)).any():
+        bad = array[wrong][0]
         raise InputError(f"{name} must be finite and within ±{MAX_MAGNITUDE:g}, but holds {bad}")
     return array

@@ -24,9 +24,9 @@
 
   <xacro:macro name="finger" params="n turn">
     <xacro:part name="knuckle_${n}" parent="palm" xyz="${0.035 * cos(turn)} ${0.035 * sin(turn)} 0.012" turn="${turn}"
-                axis="1 0 0" lower="-0.6" upper="0.6" length="0.012" radius="0.007" colour="dark"/>
+                axis="1 0 0" lower="-0.4" upper="0.4" length="0.012" radius="0.007" colour="dark"/>
     <xacro:part name="proximal_${n}" parent="knuckle_${n}" xyz="0 0 0.012" turn="0"
-                axis="0 -1 0" lower="-1.0" upper="0.8" length="0.055" radius="0.006" colour="blue"/>
+                axis="0 -1 0" lower="-1.0" upper="0.2" length="0.055" radius="0.006" colour="blue"/>
     <xacro:part name="distal_${n}" parent="proximal_${n}" xyz="0 0 0.055" turn="0"
                 axis="0 -1 0" lower="0.05" upper="1.9" length="0.045" radius="0.005" colour="blue"/>
     <joint name="tip_${n}_joint" type="fixed">
@@ -39,9 +39,9 @@
 
   <link name="base_link"/>
   <xacro:part name="wrist" parent="base_link" xyz="0 0 0" turn="0"
-              axis="1 0 0" lower="-0.7" upper="0.7" length="0.02" radius="0.014" colour="dark"/>
+              axis="1 0 0" lower="-0.4" upper="0.4" length="0.02" radius="0.014" colour="dark"/>
   <xacro:part name="palm" parent="wrist" xyz="0 0 0.02" turn="0"
-              axis="0 1 0" lower="-0.7" upper="0.7" length="0.012" radius="0.044" colour="dark"/>
+              axis="0 1 0" lower="-0.4" upper="0.4" length="0.012" radius="0.044" colour="dark"/>
   <xacro:finger n="1" turn="0"/>
   <xacro:finger n="2" turn="${2 * pi / 3}"/>
   <xacro:finger n="3" turn="${4 * pi / 3}"/>

@@ -34,6 +34,9 @@ from marl_arm.cli.options import graph_options, not_empty, robot_options
     metavar="'OURS THEIRS [SIGN [OFFSET]]; ...'",
     help="Other names, signs or offsets.",
 )
+@click.option(
+    "--joint-ranges", metavar="'NAME LOWER UPPER; ...'", help="Safe ranges, for --model none."
+)
 @graph_options
 def drive(params_file: str | None, preset: str | None, namespace: str, **given: Any) -> None:
     """Run the observer, the agents and the guard on a real arm's driver, until Ctrl-C.

@@ -39,10 +39,9 @@ def evaluate(
     from marl_arm.experiments import protocol
     from marl_arm.learning.team import Team
     from marl_arm.robot.arm import load_arm
-    from marl_arm.robot.groups import read_grouping
 
     arm = load_arm(robot, tip, base, xacro_args)
-    team = Team.load(policy, arm, groups=read_grouping(groups))
+    team = Team.load(policy, arm, groups=groups)
     if plot:
         check_picture(plot, PLOTS, policy, robot)
     with progress_bar("evaluating", trials) as advance:

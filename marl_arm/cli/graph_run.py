@@ -41,7 +41,7 @@ class GraphRun:
         self._namespace, setup = next(iter(fleet.items()))
         self._setup, self._animation, self._as_json = setup, animation, as_json
         self._nodes = {name: graph_nodes(member, use_sim_time) for name, member in fleet.items()}
-        arm, rate = setup.arm, setup.parameters.rate
+        arm, rate = setup.real_arm, setup.parameters.rate
         self._tour = Tour(arm, setup.tour(goals), rate, setup.motion.step) if goals else None
         self._recording = None
         if animation:
@@ -60,7 +60,7 @@ class GraphRun:
         """Run until the tour is over or the user stops it."""
         setup, tour, namespace = self._setup, self._tour, self._namespace
         observed_here = self._nodes[namespace][0].name == "error_observer"
-        self._say(arm_line(setup.arm))
+        self._say(arm_line(setup.real_arm))
         node = runtime.add(TourNode, self._see, setup=setup, namespace=namespace)
         rival = RosError(f"another graph runs in {namespace}; choose another --namespace")
         if observed_here and runtime.spin_until(lambda: node.count_publishers("status"), DISCOVERY):
@@ -94,7 +94,9 @@ class GraphRun:
 
     def _introduce_driver(self, namespace: str) -> None:
         setup = self._setup
-        if not setup.policy:
+        if not setup.arm.known:
+            self._say("With no model, nothing checks for collisions. Call explore to learn the arm")
+        elif not setup.policy:
             self._say("No policy was given, so the team learns in simulation first")
         speed = setup.motion.step * setup.parameters.rate
         self._say(
@@ -114,7 +116,7 @@ class GraphRun:
         else:
             self._animation = None
         if self._as_json:
-            result = {"arm": arm_facts(self._setup.arm), "explored_seconds": explored}
+            result = {"arm": arm_facts(self._setup.real_arm), "explored_seconds": explored}
             if tour:
                 result |= tour.summary() | {"visits": [asdict(visit) for visit in tour.visits]}
             print_json(result | {"policy": self._saved, "animation": self._animation})
@@ -125,7 +127,8 @@ class GraphRun:
                 click.echo("The tour was stopped early.")
             click.echo(
                 f"After {explored:g} s of exploring, {figures['held']} of {figures['goals']} goals "
-                f"were reached and held within 1% of reach ({10 * self._setup.arm.reach:.3g} mm)."
+                "were reached and held within 1% of reach "
+                f"({10 * self._setup.real_arm.reach:.3g} mm)."
             )
         for path in filter(None, (self._saved, self._animation)):
             click.echo(f"Wrote {path}")
@@ -174,7 +177,7 @@ class GraphRun:
                 self._bar, description=status, completed=self._explored, total=total
             )
         elif self._view:
-            share = self._view.distance / self._setup.arm.reach
+            share = self._view.distance / self._setup.real_arm.reach
             label = f"{status}, error {1000 * self._view.distance:8.3f} mm"
             self._display.update(self._bar, description=label, completed=max(0, 1 - share), total=1)
 

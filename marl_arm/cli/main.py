@@ -8,6 +8,7 @@ import click
 from marl_arm import __version__
 from marl_arm.cli.drive import drive
 from marl_arm.cli.evaluate import evaluate
+from marl_arm.cli.export import export
 from marl_arm.cli.record import record
 from marl_arm.cli.reproduce import reproduce
 from marl_arm.cli.sim import sim
@@ -18,7 +19,7 @@ INTERRUPTED = 130
 
 
 @click.group(
-    commands=[sim, drive, train, evaluate, record, reproduce],
+    commands=[sim, drive, train, evaluate, record, export, reproduce],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     invoke_without_command=True,
 )

@@ -60,6 +60,7 @@ def graph_options(command: Command) -> Command:
     for names, metavar, text in [
         (["--nodes"], "'A B ...'", "Start only these nodes here; '-NAME' leaves one out."),
         (["--groups"], "N|all|'A B; C'", "The joints that each agent owns.  [default: 1]"),
+        (["--model"], "urdf|none", "With none, the geometry is learned from measured_tip."),
         (["--fleet"], "NAME", "Share all that is learned with the arms that give this name."),
         (["--params-file"], "FILE", "A YAML file of parameters; options win."),
         (["--max-step"], "RAD", "Radians per tick.  [default: 0.1]"),

@@ -51,6 +51,8 @@ def arm_facts(arm: "Arm") -> dict[str, Any]:
 
 def arm_line(arm: "Arm") -> str:
     """Describe an arm in a line."""
+    if not arm.known:
+        return f"an arm of {len(arm.joints)} joints and unknown geometry"
     return (
         f"{arm.name}: {len(arm.joints)} joints from {arm.base_link} to {arm.tip_link}, "
         f"reach {arm.reach:.3g} m"

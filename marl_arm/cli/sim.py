@@ -21,6 +21,9 @@ from marl_arm.cli.options import check_picture, graph_options, json_option, robo
 @click.option("--goal", nargs=3, metavar="X Y Z", help="The first goal.  [default: from the seed]")
 @click.option("--animation", metavar="FILE.gif", help="Write an animation of the run's start.")
 @click.option("--dynamics", metavar="pd|ideal", help="The simulated arm.  [default: pd]")
+@click.option(
+    "--mismatch", metavar="KINDS", help="Make the arm differ from its URDF: all, lengths, tool, ..."
+)
 @click.option("--network", is_flag=True, help="Let other machines see the simulation.")
 @graph_options
 @json_option

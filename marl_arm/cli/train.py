@@ -88,15 +88,12 @@ def train(
     from marl_arm.learning.team import MAX_ARMS, MAX_TICKS, Team
     from marl_arm.recordings.load import load_demonstrations
     from marl_arm.robot.arm import load_arm
-    from marl_arm.robot.groups import read_grouping
 
     arm = load_arm(robot, tip, base, xacro_args)
     if policy:
-        team = Team.load(policy, arm, seed, learner, max_step, read_grouping(groups))
+        team = Team.load(policy, arm, seed, learner, max_step, groups)
     else:
-        team = Team(
-            arm, **vars(settings_for(None, learner, seed, max_step)), groups=read_grouping(groups)
-        )
+        team = Team(arm, **vars(settings_for(None, learner, seed, max_step)), groups=groups)
     ticks = learner_named(team.settings.learner).training_ticks if ticks is None else ticks
     whole_number("--ticks", ticks, 0, MAX_TICKS)
     out = out or str(unused_name(arm.name, ".npz"))
@@ -108,7 +105,9 @@ def train(
     whole_number("--arms", arms, 1, MAX_ARMS)
     notes: list[str] = []
     shown = [
-        one for path in demos for one in load_demonstrations(path, arm, state_topic, notes.append)
+        one
+        for path in dict.fromkeys(demos)
+        for one in load_demonstrations(path, arm, state_topic, notes.append)
     ]
     if teacher is not None:
         lesson = learner_named(team.settings.learner).lesson(arm, goal or team.lesson)

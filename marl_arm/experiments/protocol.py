@@ -20,6 +20,8 @@ BATCH_JOINTS = 20_000
 
 #: Takes postures of shape (trials, joints) and their tips, and returns the next targets.
 Controller = Callable[[np.ndarray, np.ndarray], np.ndarray]
+#: Gives the tips of postures, where a real body differs from the arm's model.
+Kinematics = Callable[[np.ndarray], np.ndarray]
 Progress = Callable[[float], object]
 
 
@@ -31,12 +33,14 @@ class Trials:
     goals: np.ndarray
 
     @classmethod
-    def draw(cls, arm: Arm, count: int, seed: int = 0) -> "Trials":
+    def draw(
+        cls, arm: Arm, count: int, seed: int = 0, true_tip: Kinematics | None = None
+    ) -> "Trials":
         """Draw from a stream that training never uses. Fewer trials are the first of more."""
         count = whole_number("trials", count, 1, MAX_TRIALS)
         rng = generator(whole_number("seed", seed, 0, MAX_SEED), Stream.TRIALS)
         postures = arm.random_postures(rng, 2 * count)
-        return cls(postures[::2], arm.tip(postures[1::2]))
+        return cls(postures[::2], (true_tip or arm.tip)(postures[1::2]))
 
 
 @dataclass(frozen=True)
@@ -72,12 +76,13 @@ def run_trials(
     trials: Trials,
     start: Callable[[np.ndarray], Controller],
     progress: Progress | None = None,
+    true_tip: Kinematics | None = None,
 ) -> Score:
     """Score any controller. `start` makes one for a batch of goals; `progress` counts trials."""
     size, parts = max(1, BATCH_JOINTS // len(arm.joints)), []
     for first in range(0, len(trials.goals), size):
         starts, goals = trials.starts[first : first + size], trials.goals[first : first + size]
-        parts.append(_run_batch(arm, starts, goals, start(goals), progress))
+        parts.append(_run_batch(arm, starts, goals, start(goals), progress, true_tip or arm.tip))
     return Score(*map(np.concatenate, zip(*parts, strict=True)))
 
 
@@ -92,16 +97,22 @@ def evaluate(
             crew.tick(to_lanes(q), lanes, to_lanes(team.arm.flatten("tips", tips)), False)
         )
 
-    return run_trials(team.arm, Trials.draw(team.arm, trials, seed), start, progress)
+    arm = team.model or team.arm
+    return run_trials(arm, Trials.draw(arm, trials, seed), start, progress)
 
 
 def _run_batch(
-    arm: Arm, q: np.ndarray, goals: np.ndarray, controller: Controller, progress: Progress | None
+    arm: Arm,
+    q: np.ndarray,
+    goals: np.ndarray,
+    controller: Controller,
+    progress: Progress | None,
+    tip: Kinematics,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     step = MAX_STEP * arm.units
     ticks, travel = np.full(len(q), np.inf), np.zeros(len(q))
     for tick in range(TICKS + 1):
-        tips = arm.tip(q)
+        tips = tip(q)
         errors = np.linalg.norm(goals - tips, axis=-1).reshape(len(q), -1).max(axis=1) / arm.reach
         ticks[(errors <= 0.01) & (ticks > tick)] = tick
         if tick < TICKS:

@@ -27,18 +27,23 @@ class JointAgent:
     def __init__(self, arm: Arm, index: int, learner: Learner, step: float, xp: Ops = ONE) -> None:
         self.index = index
         self.learner = learner
-        self._perception = Perception(arm, index)
+        self._next_model: Arm | None = None
+        self._take(arm)
         self.children, self._own = self._perception.children, self._perception.own
-        self._unit = arm.joints[index].unit if arm.levers[index] else 0.0
         self._full_step = step * arm.joints[index].unit
         self._xp = xp
         self._motion: Vector = ZERO * len(arm.joints[index].hinges[0].tips)
         self._q: Lane = 0.0
-        self._resolved_tick = -1
+
+    def remodel(self, model: Arm) -> None:
+        """Take this joint's axis and place from a learned geometry, from the next tick on."""
+        self._next_model = model
 
     def descend(self, order: Order, frame: Vector) -> list[Vector]:
         """Take the order and the parent's link frame, and return each child's."""
         self.order = order
+        if self._next_model is not None:
+            self._take(self._next_model)
         return self._perception.place(frame, order.q, self._xp)
 
     def ascend(self, below: Sequence[Report]) -> Report:
@@ -78,6 +83,13 @@ class JointAgent:
         frame, error = self._perception.frames[0], self.order.error[self._own]
         state = State(self._q, frame, self._motion, error, error, self._full_step)
         self.learner.imitate(state, move, self._xp)
+
+    def _take(self, model: Arm) -> None:
+        self._perception = Perception(model, self.index)
+        self._unit = model.joints[self.index].unit if model.levers[self.index] else 0.0
+        self._resolved_tick = -1
+        self._next_model = None
+        self.learner.remodel(model)
 
     def _account(self, motion: Vector, caused: Vector) -> tuple[Vector, Vector]:
         """Add this joint's measured move to the tip motion explained, and work out its share."""

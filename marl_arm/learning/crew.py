@@ -61,6 +61,12 @@ class Crew:
         self._learners = learners
         self._limbs = limb_agents(arm, learners, motion.step, self.observer.xp)
 
+    def remodel(self, model: Arm) -> None:
+        """Carry on with another geometry."""
+        self.observer.remodel(model)
+        for agent in self._limbs[0]:
+            agent.remodel(model)
+
     def tick(self, q: Vector, goal: Vector | None, tip: Vector | None, explore: bool) -> Vector:
         """Run the three passes, and return the joints' targets."""
         targets: list[Lane] = []

@@ -41,16 +41,21 @@ class DefaultLearner(Learner):
         self.values = values
         self._updates, self._first = updates, joint == 0
         self._samples: list[Vector] = []
-        self._reach = arm.reach
-        #: A slide always has a good lever.
-        self._slide = arm.reach * arm.joints[joint].prismatic
-        self._tiny = 1e-9 * arm.reach
+        self._joint = joint
+        #: No moves could earn more than this, in units of ‖k‖, so more is a sensor's mistake.
+        self._most_reward = 3.0 + len(arm.joints)
+        self.remodel(arm)
         self._rng = generator(seed, Stream.AGENT, joint)
 
     @classmethod
     def create(cls, arm: Arm, joints: Sequence[int], seed: int) -> Sequence[Learner]:
         values = FittedValues()
         return [cls(values, joint == joints[0], arm, joint, seed) for joint in joints]
+
+    def remodel(self, limb: Arm) -> None:
+        self._reach, self._tiny = limb.reach, 1e-9 * limb.reach
+        #: A slide always has a good lever.
+        self._slide = limb.reach * limb.joints[self._joint].prismatic
 
     @staticmethod
     def reward(before: Lane, after: Lane, reach: float, xp: Ops) -> Lane:
@@ -90,6 +95,7 @@ class DefaultLearner(Learner):
             sample = np.reshape(self._samples.pop(), (SIZE + 2, -1))
             sample = sample[:, (sample[SIZE] > 0) & np.isfinite(sample[-1])]
             sample /= np.sqrt(sample[SIZE])
+            sample = sample[:, np.abs(sample[-1]) <= self._most_reward]
             self.values.add(sample[:SIZE], sample[-1])
 
     def knowledge(self) -> Knowledge:

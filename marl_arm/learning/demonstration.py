@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from operator import sub
 from typing import NamedTuple
 
 import numpy as np
@@ -56,7 +57,13 @@ def stretches(arm: Arm, demonstration: Demonstration, step: float) -> Iterator[S
         -1, len(arm.joints)
     )
     path = np.cumsum(np.abs(np.diff(q, axis=0, prepend=q[:1]) / arm.units).max(axis=1, initial=0))
-    kept = np.unique(np.floor(path / step + 1e-6), return_index=True)[1]
+    candidates = np.unique(np.floor(10 * path / step + 1e-6), return_index=True)[1]
+    # Noise adds to the length of a path, so what counts is the distance from the last one kept.
+    kept, last = [], [np.inf] * len(arm.joints)
+    for index, posture in zip(candidates, (q[candidates] / arm.units).tolist(), strict=True):
+        if max(map(abs, map(sub, posture, last))) > 0.95 * step:
+            kept.append(index)
+            last = posture
     if demonstration.tips is None:
         tips = arm.tips_flat(q[kept])
     elif (tips := arm.flatten("a demonstration's tips", demonstration.tips)).shape[:-1] == (

@@ -64,6 +64,9 @@ class Learner(ABC):
     def learn(self, evidence: Vector, reward: Lane) -> None:
         """Learn from the sum of all shares and the reward. Either is NaN if the tick is void."""
 
+    def remodel(self, limb: Arm) -> None:  # noqa: B027
+        """Take note that the limb's geometry is now believed to be this."""
+
     def join(self, mates: Mapping[int, "Learner"]) -> None:  # noqa: B027
         """Meet the learners of the other joints that the same agent owns, by joint number."""
 

@@ -33,6 +33,11 @@ def add_up(parts: Iterable[Mapping[str, np.ndarray]]) -> Knowledge:
     return total
 
 
+def fingerprint(sums: Knowledge) -> str:
+    """Name an origin by its sums, so that equal runs count once."""
+    return hashlib.sha256(b"".join(sums[name].tobytes() for name in sorted(sums))).hexdigest()[:16]
+
+
 class Ledger(dict[str, Entry]):
     """Entries by origin."""
 
@@ -41,11 +46,6 @@ class Ledger(dict[str, Entry]):
         newer = {o: e for o, e in entries.items() if o not in self or e.version > self[o].version}
         self.update(newer)
         return bool(newer)
-
-    def close(self, sums: Knowledge) -> None:
-        """Add sums that will not change again. Equal sums, as from equal runs, count once."""
-        digest = hashlib.sha256(b"".join(sums[name].tobytes() for name in sorted(sums)))
-        self[digest.hexdigest()[:16]] = Entry(1, sums)
 
     def total(self, without: Collection[str] = ()) -> Knowledge:
         """Add the entries up, in an order that every arm shares."""
@@ -72,6 +72,4 @@ class Ledger(dict[str, Entry]):
             if arrays[key].shape != shapes.get(name) or not np.isfinite(arrays[key]).all():
                 raise ValueError(f"the values '{name}' are not finite, or have the wrong shape")
             ledger.setdefault(origin, Entry(int(version), {})).sums[name] = arrays[key]
-        if len(ledger) > MAX_ORIGINS:
-            raise ValueError(f"it joins {len(ledger):,} runs, over the limit of {MAX_ORIGINS:,}")
         return ledger

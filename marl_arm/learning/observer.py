@@ -75,6 +75,14 @@ class Observer:
         self._distance: Lane = 0.0
         self._lanes = self.xp.split(self._table)
 
+    def remodel(self, model: Arm) -> None:
+        """Plan afresh on another geometry. The commands under way stay known."""
+        self._arm, self._mode = model, (False, False)
+        self._navigators = [
+            self._learner.navigator(model, self._road_map, self._step) for _ in self.plans
+        ]
+        self._practices.clear()
+
     def begin(self, q: Vector, goal: Vector | None, tip: Vector | None, explore: bool) -> Order:
         """Open a tick. With no goal, the arm practises if it is exploring, and holds if not."""
         xp = self.xp
@@ -85,7 +93,7 @@ class Observer:
         reward = self._learner.reward(
             self._distance, length(difference(self.goal, tip), xp), self._arm.reach, xp
         )
-        reward = xp.where(jumped, math.nan, reward)
+        reward = xp.where(jumped | self._memory.body.doubted, math.nan, reward)
         mode = (explore, goal is not None)
         self._review(q, goal, mode, jumped | (mode != self._mode))
         self._mode = mode

@@ -4,6 +4,7 @@ from marl_arm.learning.memory import Memory
 from marl_arm.learning.observer import Observer
 from marl_arm.learning.passes import Order
 from marl_arm.learning.plan import Status
+from marl_arm.learning.sensing import Sensing
 from marl_arm.robot.arm import Arm
 from marl_arm.robot.lanes import Vector
 from marl_arm.robot.limits import Motion
@@ -36,12 +37,17 @@ class Observers:
         ]
         self.xp = self._limbs[0][0].xp
         self._explore = False
+        self.sensing = Sensing(arm, memory.body, self.xp)
 
     def begin(
         self, q: Vector, goal: Vector | None, tip: Vector | None, explore: bool
     ) -> list[Order]:
-        """Open a tick, and return each limb's order."""
-        self._explore = explore
+        """Open a tick, and return each limb's order. Without `tip`, it comes from `sensing`."""
+        if self._memory.body.fault:
+            goal, explore = None, False
+        elif self._memory.body.model is None:
+            goal = None
+        self._explore, tip = explore, tip or self.sensing.tips(q)
         return [
             observer.begin(q[joints], goal and goal[lanes], tip and tip[lanes], explore)
             for observer, (_, joints, lanes) in self._limbs
@@ -55,6 +61,11 @@ class Observers:
             self._memory.fresh_ticks += self._arms
             if self._limbs[0][0].learns_one_goal:
                 self._memory.lesson = [x for o, _ in self._limbs for x in self.xp.pick(o.goal, 0)]
+
+    def remodel(self, model: Arm) -> None:
+        """Carry on with a learned geometry, which only an arm of one limb can have."""
+        self._limbs[0][0].remodel(model)
+        self.sensing = Sensing(model, self._memory.body, self.xp)
 
     def restart(self) -> None:
         """Make the next posture a fresh start."""
@@ -73,6 +84,8 @@ class Observers:
 
     def status(self, arm: int = 0) -> Status:
         """Say how one arm of the batch stands."""
+        if self._memory.body.fault:
+            return Status.FAULT
         return min(
             (observer.plans[arm].status for observer, _ in self._limbs), key=_PRECEDENCE.index
         )

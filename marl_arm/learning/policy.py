@@ -7,8 +7,9 @@ import json
 import os
 import zipfile
 import zlib
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,7 @@ import numpy as np
 from marl_arm.checks import vectors
 from marl_arm.errors import MarlArmError, OutputError, PolicyError, listing
 from marl_arm.files import FilePath, check_writable, replacing
+from marl_arm.learning.body import Body
 from marl_arm.learning.learners import make_learners, value_shapes
 from marl_arm.learning.ledger import Knowledge, Ledger
 from marl_arm.learning.road_map import RoadMaps
@@ -38,6 +40,8 @@ class Policy:
     road_map: Knowledge
     #: The goal that was learned, for a learner of one goal.
     lesson: list[float] | None = None
+    #: The geometry that was learned from a measured tip, if any.
+    body: Knowledge = field(default_factory=dict)
 
     def save(self, path: FilePath, arm: Arm) -> None:
         """Write the file whole, or leave what was there."""
@@ -52,21 +56,15 @@ class Policy:
             "arm": arm_identity(arm),
         }
         arrays: dict[str, Any] = {"header": np.array(json.dumps(header))}
-        arrays |= self.ledger.arrays() | self.road_map
+        arrays |= self.ledger.arrays() | self.road_map | self.body
         with replacing(path) as scratch, scratch.open("wb") as file:
             np.savez_compressed(file, **arrays)
 
     @classmethod
     def load(cls, path: FilePath, arm: Arm) -> "Policy":
         """Read a file, and check that it is whole and that it belongs to this arm."""
-        try:
-            return cls._parse(_read(Path(os.path.expanduser(path))), arm)
-        except OSError as error:
-            raise PolicyError(f"policy {path}: cannot read it: {error.strerror}") from None
-        except MarlArmError as error:
-            raise PolicyError(f"policy {path}: {error}") from None
-        except _DAMAGE as error:
-            raise PolicyError(f"policy {path}: it is damaged or not a policy ({error})") from None
+        with _reading(path) as arrays:
+            return cls._parse(arrays, arm)
 
     @classmethod
     def _parse(cls, arrays: Knowledge, arm: Arm) -> "Policy":
@@ -83,8 +81,32 @@ class Policy:
         ledger = Ledger.from_arrays(arrays, value_shapes(settings.learner, arm))
         make_learners(arm, settings, [[0]])[0].restore(ledger.total())
         (road_map := RoadMaps(arm)).restore(arrays)
+        (body := Body(arm, np.random.default_rng(0))).restore(arrays)
         lesson = header["goal"] and vectors("its goal", header["goal"], 3).reshape(3).tolist()
-        return cls(settings, ledger, road_map.arrays(), lesson)
+        return cls(settings, ledger, road_map.arrays(), lesson, body.arrays())
+
+
+def learned_geometry(path: FilePath) -> tuple[str, float]:
+    """Return the URDF that a policy holds, and its error in metres."""
+    with _reading(path) as arrays:
+        if "body/urdf" not in arrays:
+            raise PolicyError(
+                "it holds no learned geometry; that takes exploring with measured_tip"
+            )
+        return str(arrays["body/urdf"]), float(arrays["body/error"])
+
+
+@contextmanager
+def _reading(path: FilePath) -> Iterator[Knowledge]:
+    """Yield a file's arrays, and name the file in whatever is found wrong with them."""
+    try:
+        yield _read(Path(os.path.expanduser(path)))
+    except OSError as error:
+        raise PolicyError(f"policy {path}: cannot read it: {error.strerror}") from None
+    except MarlArmError as error:
+        raise PolicyError(f"policy {path}: {error}") from None
+    except _DAMAGE as error:
+        raise PolicyError(f"policy {path}: it is damaged or not a policy ({error})") from None
 
 
 def settings_for(

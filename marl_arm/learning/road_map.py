@@ -20,11 +20,6 @@ class RoadMap:
     """
 
     def __init__(self, arm: Arm) -> None:
-        self._arm = arm
-        self._turns = np.array([_repeats(arm, index) for index in range(len(arm.joints))])
-        slides = np.array([joint.prismatic for joint in arm.joints])
-        longest = arm.levers[~slides].max(initial=0) or 1.0
-        self._leverage = np.where(slides, arm.levers > 0, arm.levers / longest)
         self._postures = np.empty((CAPACITY, len(arm.joints)))
         self._tips = np.empty((3 * len(arm.tips), CAPACITY))
         self._slots: dict[int, int] = {}
@@ -33,6 +28,17 @@ class RoadMap:
         self.digest = 0
         #: Says whether a posture is free of collisions, where a guard checks for them.
         self.is_free: Callable[[np.ndarray], bool] | None = None
+        self.remodel(arm)
+
+    def remodel(self, arm: Arm) -> None:
+        """Take a new geometry, by which the postures that were visited have other tips."""
+        self._arm = arm
+        if len(self):
+            self._tips[:, : len(self)] = arm.tips_flat(self._postures[: len(self)]).T
+        self._turns = np.array([_repeats(arm, index) for index in range(len(arm.joints))])
+        slides = np.array([joint.prismatic for joint in arm.joints])
+        longest = arm.levers[~slides].max(initial=0) or 1.0
+        self._leverage = np.where(slides, arm.levers > 0, arm.levers / longest)
 
     def __len__(self) -> int:
         return len(self._slots)

@@ -14,6 +14,9 @@ class Stream(IntEnum):
     TRIALS = 4
     GRID = 5
     TEACHER = 6
+    BODY = 7
+    MISMATCH = 8
+    CAMERA = 9
 
 
 def generator(seed: int, stream: Stream, *index: int) -> np.random.Generator:

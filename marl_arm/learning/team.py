@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from marl_arm.checks import vectors, whole_number
 from marl_arm.errors import InputError
-from marl_arm.files import FilePath
+from marl_arm.files import FilePath, write_text
 from marl_arm.learning.crew import Crew
 from marl_arm.learning.demonstration import Demonstration, replay, stretches
 from marl_arm.learning.learners import make_learners
@@ -65,6 +65,16 @@ class Team:
         return self._memory.lesson
 
     @property
+    def model(self) -> Arm | None:
+        """The geometry that the team acts on: the arm's own, or one learned from measured tips."""
+        return self._memory.body.model
+
+    @property
+    def notice(self) -> str:
+        """Why the status is `fault`, or else the last thing that the measured tip has shown."""
+        return self._memory.body.fault or self._memory.body.notice
+
+    @property
     def status(self) -> str | list[str]:
         """How the last `step` stood, as on the `status` topic; for a batch, one word per arm."""
         if self._driving is None:
@@ -82,7 +92,7 @@ class Team:
 
     def crew(self, arms: int | None = None, lesson: Vector | None = None) -> Crew:
         """Return an observer and agents of their own, which share this team's knowledge."""
-        return Crew(self.arm, self._learners, self._memory, arms, lesson)
+        return Crew(self.model or self.arm, self._learners, self._memory, arms, lesson)
 
     def guarded_crew(
         self, arm: Arm, motion: Motion, is_free: Callable[[np.ndarray], bool] | None
@@ -108,6 +118,7 @@ class Team:
             goal: The one goal to practise on. The paper's learner learns no other; by default it
                 takes the paper's. The default learner does best with goals of its own choosing.
         """
+        (self.model or self.arm).require_geometry("learning on the built-in arm")
         ticks = whole_number("ticks", ticks, 0, MAX_TICKS)
         arms = whole_number("arms", arms, 1, MAX_ARMS)
         batch, lesson = arms if arms > 1 else None, _points(self.arm, "goal", goal, None)
@@ -129,6 +140,7 @@ class Team:
         Each is cut into ticks of one full step, and those count as experience. The agents learn
         what each move *did*, so a teacher who wanders or fails teaches nothing false.
         """
+        self.arm.require_geometry("teaching")
         step = min(self.settings.max_step, self._learners[0].largest_move)
         shown = [part for one in demonstrations for part in stretches(self.arm, one, step)]
         if not shown:
@@ -160,7 +172,7 @@ class Team:
             q: The measured posture, of shape (joints,), or (arms, joints) for a batch.
             goal: Where the tip should go, in the base frame, with the shape that `arm.tip` gives.
                 With None the arm holds or, if it is exploring, does as in `learn`.
-            tip: The tip as a sensor sees it. By default it is worked out from `q`.
+            tip: The tip as a sensor sees it, or NaN if it missed it. It corrects the model.
             explore: Try actions out, and learn from them at the next call.
         """
         postures = vectors("q", q, len(self.arm.joints))
@@ -169,14 +181,40 @@ class Team:
                 f"q must be 1 to {MAX_ARMS:,} postures, but has shape {postures.shape}"
             )
         arms = len(postures) if postures.ndim == 2 else None
-        goals, tips = _points(self.arm, "goal", goal, arms), _points(self.arm, "tip", tip, arms)
+        goals, tips = (
+            _points(self.arm, "goal", goal, arms),
+            _points(self.arm, "tip", tip, arms, gaps=True),
+        )
         if self._driving is None or self._driving.arms != arms:
             self._driving = self.crew(arms)
-        return from_lanes(self._driving.tick(to_lanes(postures), goals, tips, bool(explore)))
+        lanes, observer = to_lanes(postures), self._driving.observer
+        if tips is not None:
+            observer.sensing.add(lanes, tips)
+        targets = self._driving.tick(lanes, goals, None, bool(explore))
+        if self._memory.body.work():
+            self._memory.remodel()
+            self._remodel()
+        return from_lanes(targets)
 
     def reset(self) -> None:
         """Forget earlier calls of `step`, but nothing learned. Use it when the arm was moved."""
         self._driving = None
+        self._memory.body.clear_fault()
+
+    def export_urdf(self, path: FilePath) -> None:
+        """Write the learned geometry as a URDF, with its remaining error in a comment."""
+        if not (text := self._memory.body.urdf()):
+            raise InputError(
+                "no geometry has been learned; that takes exploring with a measured tip"
+            )
+        write_text(path, text)
+
+    def _remodel(self) -> None:
+        """Act on the geometry that the body has learned."""
+        if self.model is not None and self.model is not self.arm:
+            self._training = None
+            if self._driving is not None:
+                self._driving.remodel(self.model)
 
     def save(self, path: FilePath) -> None:
         """Write a policy file, atomically."""
@@ -220,11 +258,13 @@ def _checked(arm: Arm) -> Arm:
     return arm
 
 
-def _points(arm: Arm, name: str, value: ArrayLike | None, arms: int | None) -> Vector | None:
+def _points(
+    arm: Arm, name: str, value: ArrayLike | None, arms: int | None, gaps: bool = False
+) -> Vector | None:
     """Check a point, or one for each arm of a batch."""
     if value is None:
         return None
-    points = arm.flatten(name, value)
+    points = arm.flatten(name, value, gaps)
     if points.shape[:-1] not in ((), (arms,)):
         batch = f" or {(arms, *arm.tip_shape)}" if arms else ""
         raise InputError(f"{name} must have shape {arm.tip_shape}{batch}, not {np.shape(value)}")

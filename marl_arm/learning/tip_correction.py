@@ -1,42 +1,41 @@
-"""Closing the loop on a measured tip that is noisy, late and sometimes wrong."""
+"""Closing the loop on a measured tip that is noisy, late, and sometimes wrong or missing."""
 
-import math
-from collections import deque
-from statistics import median
-
-from marl_arm.robot.arm import Arm
-from marl_arm.robot.lanes import ONE, ZERO, Vector, difference, moved
+from marl_arm.robot.lanes import Lane, Ops, Vector
 
 #: Each measurement moves the correction this share of the way.
 BLEND = 0.4
-#: A sensor that disagrees by more than this share of reach is not believed.
-MOST = 0.15
+#: Within this share of reach a measurement is believed at once, and beyond it only if it repeats.
+GATE, REPEATS = 0.02, 3
 
 
 class TipCorrection:
-    """The model's tip, plus how far the sensor has lately seen the real one from it.
+    """How far a sensor has lately seen one tip from the model's, on one arm or on a batch.
 
-    The encoders then give the quick part of the feedback and the sensor the true part, so a slow
-    sensor cannot make the arm oscillate.
+    Acting on the model's tip plus this, the encoders give the quick part of the feedback and the
+    sensor the true part. So a slow sensor cannot make the arm oscillate.
     """
 
-    def __init__(self, arm: Arm, tip: int) -> None:
-        self._arm, self._lanes = arm, slice(3 * tip, 3 * tip + 3)
-        self._recent: deque[Vector] = deque(maxlen=3)
-        self._offset: Vector = ZERO
-        #: How far off the sensor is, in metres, while that is too far to believe.
-        self.doubt = 0.0
+    def __init__(self, reach: float, xp: Ops) -> None:
+        self._gate, self._xp = (GATE * reach) ** 2, xp
+        self.offset: Vector = (0.0, 0.0, 0.0)
+        self._last: Vector = self.offset
+        self._repeats: Lane = 0
 
-    def add(self, q: Vector, tip: Vector) -> None:
-        """Take a measurement, with the posture in which it was made. A lone outlier is lost."""
-        self._recent.append(difference(tip, self._arm.tip_lanes(q, ONE)[self._lanes]))
-        middle = [median(values) for values in zip(*self._recent, strict=True)]
-        self.doubt = math.hypot(*middle) if math.hypot(*middle) > MOST * self._arm.reach else 0.0
-        if self.doubt:
-            return
-        blend = BLEND if len(self._recent) > 1 else 1.0
-        self._offset = moved(self._offset, difference(middle, self._offset), blend)
+    def add(self, measured: Vector, modelled: Vector) -> None:
+        """Take a measurement, or NaN, with the model's tip for the posture of its moment."""
+        where, missing = self._xp.where, measured[0] != measured[0]
+        gap = [
+            where(missing, o, a - b)
+            for a, b, o in zip(measured, modelled, self.offset, strict=True)
+        ]
+        usual = _square(gap, self.offset) <= self._gate
+        # Outliers are scattered, but a real change shows about the same gap again and again.
+        again = _square(gap, self._last) <= 25 * self._gate
+        self._repeats = where(missing, self._repeats, where(usual, 0, self._repeats * again + 1))
+        self._last = [where(missing, last, new) for last, new in zip(self._last, gap, strict=True)]
+        share = where(usual, BLEND, 1.0 * (self._repeats >= REPEATS))
+        self.offset = [old + share * (new - old) for old, new in zip(self.offset, gap, strict=True)]
 
-    def tip(self, q: Vector) -> Vector:
-        """Return the corrected tip."""
-        return moved(self._arm.tip_lanes(q, ONE)[self._lanes], self._offset, 1.0)
+
+def _square(a: Vector, b: Vector) -> Lane:
+    return (a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2 + (a[2] - b[2]) ** 2

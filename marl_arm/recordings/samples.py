@@ -18,6 +18,8 @@ OVER_LIMIT = 0.3
 MOST_TURNS = 6 * np.pi
 #: How far, as a share of reach, the measured tip may usually be from the URDF's.
 OFF_MODEL = 0.25
+#: A tip is an outlier if it is this much further off than is usual.
+OUTLIER = 0.05
 
 Tell = Callable[[str], None]
 
@@ -42,17 +44,19 @@ def demonstrations_of(arm: Arm, samples: Samples, tell: Tell) -> list[Demonstrat
     _check_units(arm, samples.q)
     if arm.tip_shape != (3,) and np.isfinite([samples.tips, samples.goals]).any():
         raise InputError("it gives one tip or goal, but the arm has several tips; leave those out")
-    timed = np.isfinite(samples.times).all()
-    clock = samples.times if timed else np.arange(len(samples.q)) * GAP / 20
-    clock = _steady(clock)
+    clock = _steady(samples.times)
+    samples = samples._replace(
+        tips=_sound_tips(arm, samples, tell), goals=_goals(arm, samples.goals)
+    )
     rows = np.isfinite(samples.q).any(axis=1)
     q, tips = (_filled(clock, values, turning)[rows] for values, turning in (
         (samples.q, np.isinf(arm.lower)), (samples.tips, np.zeros(3, bool))
     ))  # fmt: skip
     clock, goals = clock[rows], _held(samples.goals)[rows]
-    _check_tips(arm, q, tips)
 
     whole = np.isfinite(q).all(axis=1)
+    if not whole.all():
+        tell(f"{np.sum(~whole):,} samples lack a joint for too long, and are left out")
     gaps = (np.diff(clock) > GAP) | (np.abs(np.diff(q, axis=0)) > JUMP * arm.units).any(axis=1)
     gaps |= whole[1:] != whole[:-1]
     new_goal = (np.nan_to_num(np.diff(np.nan_to_num(goals, nan=1e30), axis=0)) != 0).any(axis=1)
@@ -68,7 +72,7 @@ def demonstrations_of(arm: Arm, samples: Samples, tell: Tell) -> list[Demonstrat
         for piece in map(slice, [0, *cuts], [*cuts, len(q)])
         if whole[piece.start] and piece.stop - piece.start > 1
     ]
-    if not any(np.ptp(q[piece], axis=0).max() > 0.01 for piece in pieces):
+    if not any(np.ptp(q[piece], axis=0).max() > 0.05 for piece in pieces):
         raise InputError("the arm does not move in it, or its samples are too far apart")
     return [_demonstration(arm, q[piece], tips[piece], goals[piece.start]) for piece in pieces]
 
@@ -84,6 +88,12 @@ def _demonstration(arm: Arm, q: np.ndarray, tips: np.ndarray, goal: np.ndarray) 
 
 def _steady(times: np.ndarray) -> np.ndarray:
     """Return seconds that never fall. Stamps in nano- or milliseconds are known by their size."""
+    numbers, timed = np.arange(len(times)), np.isfinite(times)
+    if timed.sum() < 2:
+        return numbers * GAP / 20
+    times = np.interp(numbers, numbers[timed], times[timed])
+    if np.median(np.diff(times)) < 0:
+        raise InputError("its time runs backwards; sort the rows by time")
     for unit, least in ((1e-9, 1e17), (1e-6, 1e14), (1e-3, 1e11)):
         if abs(times[0]) > least:
             times = times * unit
@@ -104,7 +114,7 @@ def _filled(clock: np.ndarray, values: np.ndarray, turning: np.ndarray) -> np.nd
         if known.any() and not known.all():
             at, holes = clock[known], clock[~known]
             after = at.searchsorted(holes).clip(1, max(1, len(at) - 1)) % len(at)
-            short = np.maximum(at[after], holes) - np.minimum(at[after - 1], holes) <= GAP
+            short = (at[after] - at[after - 1] <= GAP) & (at[0] <= holes) & (holes <= at[-1])
             column[~known] = np.where(short, np.interp(holes, at, column[known]), np.nan)
     return filled
 
@@ -132,13 +142,32 @@ def _check_units(arm: Arm, q: np.ndarray) -> None:
                 )
 
 
-def _check_tips(arm: Arm, q: np.ndarray, tips: np.ndarray) -> None:
-    rows = np.flatnonzero(np.isfinite(q).all(axis=1) & np.isfinite(tips).all(axis=1))
-    rows = rows[:: 1 + len(rows) // 1000]
-    if len(rows):
-        off = np.median(np.linalg.norm(tips[rows] - arm.tip(q[rows]), axis=1))
-        if off > OFF_MODEL * arm.reach:
-            raise InputError(
-                f"its measured tip is usually {off:.3g} m from the URDF's; give it in metres, in "
-                f"the frame {arm.base_link}"
-            )
+def _sound_tips(arm: Arm, samples: Samples, tell: Tell) -> np.ndarray:
+    """Blank the tips that are far from where the others say the model is off."""
+    rows = np.flatnonzero(np.isfinite(samples.tips).all(axis=1))
+    tips = np.full_like(samples.tips, np.nan)
+    q = _held(_held(samples.q)[::-1])[::-1][rows]
+    if not len(rows) or not np.isfinite(q).all():
+        if np.isfinite(samples.tips).any():
+            tell("no row has a whole posture and a whole tip, so the URDF's tip is used")
+        return tips
+    gaps = samples.tips[rows] - arm.tip(q)
+    if (off := np.median(np.linalg.norm(gaps, axis=1))) > OFF_MODEL * arm.reach:
+        raise InputError(
+            f"its measured tip is usually {off:.3g} m from the URDF's; give it in metres, in "
+            f"the frame {arm.base_link}"
+        )
+    sound = np.linalg.norm(gaps - np.median(gaps, axis=0), axis=1) <= off + OUTLIER * arm.reach
+    if not sound.all():
+        tell(f"{np.sum(~sound):,} measured tips are far from the rest, and are left out")
+    tips[rows[sound]] = samples.tips[rows[sound]]
+    return tips
+
+
+def _goals(arm: Arm, goals: np.ndarray) -> np.ndarray:
+    """Refuse goals in other units. One that keeps moving says nothing of where a motion led."""
+    stated = goals[np.isfinite(goals).all(axis=1)]
+    if np.linalg.norm(stated - arm.shoulder, axis=1).max(initial=0) > 5 * arm.reach:
+        raise InputError("a goal is over five times the reach away; give goals in metres")
+    moving = np.diff(stated, axis=0).any(axis=1).sum() > len(goals) / 10
+    return np.full_like(goals, np.nan) if moving else goals

@@ -17,7 +17,7 @@ from marl_arm.robot.arm import Arm
 SEPARATORS = ",;\t|"
 MAX_TITLE_LINES = 100
 POINTS = [f"{point}_{axis}" for point in ("tip", "goal") for axis in "xyz"]
-_TIME = re.compile(r"[_%]*(t|time|times?tamp|stamp|seconds)")
+_TIME = re.compile(r"[_%]*(t|time|times?tamp|stamp|seconds)([_ ](s|secs?|seconds))?")
 _POINT = re.compile(r"(?:.*/)?(?:measured_)?(tip|goal)(?:/point)?[/_. ]([xyz])")
 _UNIT = re.compile(r"\s*[(\[](.*)[)\]]$")
 _BLANKS = ("", "nan", "n/a", "#n/a", "na", "null", "-")
@@ -35,9 +35,7 @@ def read_table(path: Path, arm: Arm, tell: Tell) -> Samples:
         with path.open(encoding="utf-8-sig", newline="") as file:
             line, separator, cells = _find_header(file, arm)
             places = _columns(cells, arm)
-            values = _numbers(
-                file, line, separator, cells, [p for p in places if p is not None], tell
-            )
+            values = _numbers(file, line, separator, cells, places, tell)
     except UnicodeDecodeError:
         raise InputError("it is not UTF-8 text; save it as CSV UTF-8") from None
     except csv.Error as error:
@@ -70,7 +68,8 @@ def _find_header(file: TextIO, arm: Arm) -> tuple[int, str, list[str]]:
             s: len(wanted & {k for cell in cells for k in _keys(cell)})
             for s, cells in splits.items()
         }
-        if hits[separator := max(SEPARATORS, key=hits.__getitem__)]:
+        # A title may name a joint too, but hardly half of them.
+        if 2 * hits[separator := max(SEPARATORS, key=hits.__getitem__)] >= len(wanted):
             return number, separator, splits[separator]
     raise InputError(f"no header row names the joints {listing(arm.joint_names)}")
 
@@ -104,14 +103,22 @@ def _numbers(
     line: int,
     separator: str,
     header: Sequence[str],
-    places: Sequence[int],
+    columns: Sequence[int | None],
     tell: Tell,
 ) -> array:
+    places = [place for place in columns if place is not None]
+    needed = max(place for place in columns[:-6] if place is not None)
     values, last = array("d"), [""]
 
     def lines() -> Iterator[str]:
-        for last[0] in file:
-            yield last[0]
+        for number, text in enumerate(file):
+            if number > MAX_ROWS:
+                raise InputError(f"it has over {MAX_ROWS:,} rows")
+            if not text.endswith(("\n", "\r")) and _cut_off(text, last[0], separator):
+                tell(f"line {line + number + 1}, the last, is cut off and left out")
+                return
+            last[0] = text
+            yield text
 
     width = max(index for index, cell in enumerate(header) if cell.strip()) + 1
     reader = csv.reader(lines(), delimiter=separator, skipinitialspace=True)
@@ -125,16 +132,17 @@ def _numbers(
         where = f"line {line + reader.line_num}"
         if not "".join(row).strip() or row[0].startswith("#") or row == header:
             continue
-        if len(row) < width and not last[0].endswith(("\n", "\r")):
-            tell(f"{where}, the last, is cut off and left out")
-        elif "".join(row[width:]).strip() or len(row) <= min(max(places), width - 7):
+        if "".join(row[width:]).strip() or len(row) <= needed:
             raise InputError(f"{where} has {len(row)} cells, but the header has {width}")
-        else:
-            row += [""] * width
-            values.extend([_number(row[place], f"{where}, {header[place]}") for place in places])
-        if reader.line_num > MAX_ROWS:
-            raise InputError(f"it has over {MAX_ROWS:,} rows")
+        row += [""] * width
+        values.extend([_number(row[place], f"{where}, {header[place]}") for place in places])
     return values
+
+
+def _cut_off(last: str, before: str, separator: str) -> bool:
+    """Say whether a last line has fewer cells than the one before, or ends in far fewer digits."""
+    cells, earlier = last.split(separator), before.rstrip().split(separator)
+    return len(cells) < len(earlier) or len(cells[-1].lstrip("-")) < len(earlier[-1]) - 3
 
 
 def _number(cell: str, where: str) -> float:

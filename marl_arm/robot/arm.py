@@ -3,7 +3,7 @@
 import copy
 import math
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
@@ -15,8 +15,9 @@ from numpy.typing import ArrayLike
 from marl_arm.checks import vectors
 from marl_arm.errors import InputError, RobotError, listing
 from marl_arm.files import FilePath, shipped
-from marl_arm.robot.kinematics import BASE_FRAME, Tip, point_in
+from marl_arm.robot.kinematics import BASE_FRAME, Joint, Tip, point_in
 from marl_arm.robot.lanes import MANY, ONE, Ops, Vector, from_lanes, to_lanes
+from marl_arm.robot.screws import Screws
 from marl_arm.robot.source import read_xml
 from marl_arm.robot.tree import build_tree
 from marl_arm.robot.urdf import Urdf
@@ -25,6 +26,7 @@ PAPER_ARM = "urdf/paper_arm.urdf"
 
 
 MAX_TIPS = 64
+MAX_UNKNOWN_JOINTS = 12
 
 
 class Limb(NamedTuple):
@@ -56,6 +58,8 @@ class Arm:
         #: The file that the URDF came from, against which its meshes are found.
         self.source: Path | None = None
         self.name = urdf.name
+        #: False for an arm from limits alone, whose geometry here is only a stand-in.
+        self.known = True
         self.base_link = base or urdf.root
         several = isinstance(tip, list | tuple)
         self.tip_links = _checked_tips(
@@ -112,6 +116,47 @@ class Arm:
         return arm
 
     @classmethod
+    def from_limits(
+        cls,
+        names: Sequence[str],
+        lower: ArrayLike,
+        upper: ArrayLike,
+        prismatic: Collection[str] = (),
+        base: str = "sensor",
+    ) -> "Arm":
+        """Describe a serial arm of unknown geometry, which a team learns from its measured tip.
+
+        Args:
+            names: The joints, in order from the base.
+            lower, upper: The range in which each may move.
+            prismatic: Those that slide. The others turn.
+            base: The name of the sensor's frame.
+        """
+        if isinstance(names, str) or not 0 < len(names) == len({*names}) <= MAX_UNKNOWN_JOINTS:
+            raise RobotError(f"names must list 1 to {MAX_UNKNOWN_JOINTS} different joints")
+        lows, highs = (vectors(n, v, len(names)) for n, v in (("lower", lower), ("upper", upper)))
+        if unknown := {*prismatic} - {*names}:
+            raise RobotError(f"prismatic names {listing(sorted(unknown))}, which names does not")
+        if lows.shape != highs.shape or lows.ndim > 1 or np.any(lows >= highs):
+            raise RobotError("each joint needs one lower limit that is below its upper one")
+        if np.max(highs - lows) > 4.1 * math.pi:
+            raise RobotError("a range is over two turns wide; give the limits in radians")
+        joints = [
+            Joint(str(name), name in prismatic, low, high, math.inf, math.inf, None, ())
+            for name, low, high in zip(names, lows.tolist(), highs.tolist(), strict=True)
+        ]
+        points = np.outer(np.arange(len(names) + 1), [0.1, 0.0, 0.0])
+        stand_in = Screws(np.tile([0.0, 0.0, 1.0], (len(names), 1)), points[:-1], points[-1], ())
+        arm = cls(Urdf(stand_in.urdf("unknown_arm", base, joints)), "tip")
+        arm.known = False
+        return arm
+
+    @property
+    def is_simple(self) -> bool:
+        """Whether it has one tip and no mimic joints, so that its geometry can be learned."""
+        return len(self.tips) == 1 and [hinge.name for hinge in self.hinges] == self.joint_names
+
+    @classmethod
     def paper(cls) -> "Arm":
         """Return the planar 4-link arm of Karigiannis and Tzafestas."""
         return cls.from_urdf(shipped(PAPER_ARM))
@@ -127,9 +172,18 @@ class Arm:
 
         For a list of tips the shape is (..., tips, 3).
         """
+        self.require_geometry("tip")
         flat = self.tips_flat(q)
         points = flat.reshape(*flat.shape[:-1], -1, 3)[..., np.argsort(self.tip_order), :]
         return points.reshape(*flat.shape[:-1], *self.tip_shape)
+
+    def require_geometry(self, what: str) -> None:
+        """Refuse what an arm from limits alone cannot do."""
+        if not self.known:
+            raise InputError(
+                f"{what} needs the arm's geometry, which is unknown; explore on the real arm with "
+                "team.step(q, None, tip=measured, explore=True), and then use team.model"
+            )
 
     def tips_flat(self, q: ArrayLike) -> np.ndarray:
         """Return the tips as the agents see them: depth first, with shape (..., 3 · tips)."""
@@ -139,9 +193,9 @@ class Arm:
         tips = self.tip_lanes(to_lanes(postures.reshape(-1, len(self.joints))), MANY)
         return from_lanes(tips).reshape(*postures.shape[:-1], 3 * len(self.tips))
 
-    def flatten(self, name: str, points: ArrayLike) -> np.ndarray:
+    def flatten(self, name: str, points: ArrayLike, gaps: bool = False) -> np.ndarray:
         """Check points that are shaped as `tip` returns them, and lay them out as `tips_flat`."""
-        array, rank = vectors(name, points, 3), len(self.tip_shape)
+        array, rank = vectors(name, points, 3, gaps), len(self.tip_shape)
         if array.shape[-rank:] != self.tip_shape:
             raise InputError(
                 f"{name} must have shape {self.tip_shape}, but has shape {array.shape}"

@@ -1,5 +1,6 @@
 """Which joints each agent owns."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -12,16 +13,17 @@ from marl_arm.robot.tree import MAX_JOINTS
 Grouping = int | str | Sequence[Sequence[str]]
 
 
-def read_grouping(text: str) -> Grouping:
+def _read(text: str) -> Grouping:
     """Read `3`, `all`, or names such as `pan lift; elbow wrist`."""
-    text = text.strip("[] ")
-    if text.isdecimal() or text == "all":
+    text = re.sub(r"[\"']", "", re.sub(r"]\s*,\s*\[", ";", text)).strip("[] ")
+    if text.removeprefix("-").isdecimal() or text == "all":
         return text if text == "all" else int(text)
     return [part.replace(",", " ").split() for part in text.split(";") if part.strip()]
 
 
 def joint_groups(arm: Arm, grouping: Grouping) -> list[list[int]]:
     """Return each agent's joint numbers, from the base outward."""
+    grouping = _read(grouping) if isinstance(grouping, str) else grouping
     if grouping == "all":
         return [list(range(len(arm.joints)))]
     if isinstance(grouping, list | tuple):

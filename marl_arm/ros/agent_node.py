@@ -10,8 +10,10 @@ from marl_arm.errors import InputError, listing
 from marl_arm.learning.agent import JointAgent
 from marl_arm.learning.learners import make_learners
 from marl_arm.learning.passes import Decision, Order, Report
+from marl_arm.robot.arm import Arm
 from marl_arm.robot.lanes import Vector
 from marl_arm.ros import wire
+from marl_arm.ros.body_link import follow_model
 from marl_arm.ros.graph import agent_name
 from marl_arm.ros.knowledge import AgentKnowledge
 from marl_arm.ros.node import RELIABLE, GraphNode
@@ -58,6 +60,7 @@ class AgentNode(GraphNode):
         self._permit = 0.0
         self._connect(me)
         self.create_subscription(Empty, "reflect", self._reflect, RELIABLE)
+        follow_model(self, self._remodel)
         self._knowledge = AgentKnowledge(self, names.index(me), self._learners)
 
     def _connect(self, me: str) -> None:
@@ -79,6 +82,10 @@ class AgentNode(GraphNode):
             self.listen(f"{me}/decision", self._on_decision)
         if below:
             self.listen(f"{me}/report", self._on_report)
+
+    def _remodel(self, model: Arm) -> None:
+        for seat in self._seats.values():
+            seat.agent.remodel(model)
 
     def _reflect(self, _: object = None) -> None:
         for learner in self._learners:

@@ -21,7 +21,7 @@ def configure(
     parameters, use_sim_time = _merged(given, params_file, preset)
     if not simulated:
         check_for_driver(parameters)
-        if not parameters.robot:
+        if not parameters.robot and parameters.model == "urdf":
             parameters = replace(parameters, robot=fetch_description(parameters.description_topic))
     setup = Setup.load(parameters, simulated)
     setup.clearance  # noqa: B018  (a missing mesh is an error)

@@ -31,7 +31,7 @@ class GoalMarker:
     """Publishes a goal for each drag. When let go it follows the goal, or else the tip."""
 
     def __init__(self, node: GraphNode, topic: str) -> None:
-        self._base, self._reach = node.setup.base_frame, node.arm.reach
+        self._base, self._reach = node.setup.base_frame, node.setup.real_arm.reach
         self._marker = self._handle()
         self._marker.scale /= math.sqrt(len(node.arm.tips))
         self._sequence, self._dragged = 0, -math.inf

@@ -93,7 +93,7 @@ def _start(context: Any, known: list[str], simulated: bool, users: Sequence[str]
             _process(group, namespace=name, **common) for group in processes_of(specs, arms, size)
         ]
         if any(spec.name == "arm_sim" for spec in specs):
-            text = placed_description(setup.arm, member.parameters.frame_prefix, number, arms)
+            text = placed_description(setup.real_arm, member.parameters.frame_prefix, number, arms)
             others.append(_state_publisher(text, use_sim_time, namespace=name, **common))
     if flag("rviz", given["rviz"]):
         others += _rviz(setup, list(fleet), use_sim_time, namespace=namespace, **common)
@@ -138,7 +138,7 @@ def _end_launch(event: Any, context: Any) -> list[Any]:
 def _rviz(setup: Setup, namespaces: list[str], use_sim_time: bool, **common: Any) -> list[Any]:
     topic = "robot_description" if setup.simulated else setup.parameters.description_topic
     with tempfile.NamedTemporaryFile("w", prefix="marl_arm_", suffix=".rviz", delete=False) as file:
-        yaml.safe_dump(rviz_config(setup.arm, namespaces, topic), file)
+        yaml.safe_dump(rviz_config(setup.real_arm, namespaces, topic), file)
 
     def remove(*_: object) -> None:
         if os.path.exists(file.name):

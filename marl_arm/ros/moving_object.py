@@ -19,7 +19,7 @@ SECONDS_PER_ORBIT = 8.0
 
 
 class MovingObject(GraphNode):
-    """Once the hand has explored, it sends each tip the nearest point on the ball's equator."""
+    """It sends each tip a point on the ball's equator. The ball moves once they have closed."""
 
     def __init__(self, name: str = "moving_object", **options: Any) -> None:
         super().__init__(name, **options)
@@ -34,6 +34,8 @@ class MovingObject(GraphNode):
         self.every(self.setup.period, self._move)
 
     def _move(self) -> None:
+        if not self._reader.tip:
+            return
         if self._reader.status == Status.REACHED:
             self._began = min(self._began, time.monotonic())
         angle = math.tau * max(0.0, time.monotonic() - self._began) / SECONDS_PER_ORBIT

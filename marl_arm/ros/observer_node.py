@@ -14,6 +14,7 @@ from marl_arm.learning.passes import Order
 from marl_arm.learning.plan import Status
 from marl_arm.robot.kinematics import BASE_FRAME
 from marl_arm.ros import wire
+from marl_arm.ros.body_link import BodyLink
 from marl_arm.ros.bulletin import Bulletin
 from marl_arm.ros.fleet import Fleet
 from marl_arm.ros.graph import agent_name
@@ -22,7 +23,6 @@ from marl_arm.ros.knowledge import TeamKnowledge
 from marl_arm.ros.node import LATCHED, RELIABLE, GraphNode
 from marl_arm.ros.points import PointReader
 from marl_arm.ros.policy_saver import PolicySaver
-from marl_arm.ros.tip_sensor import TipSensors
 from marl_arm.ros.wishes import Wishes
 
 #: A tick that has no answer after this many seconds is given up.
@@ -60,7 +60,8 @@ class ObserverNode(GraphNode):
         self._wishes = Wishes(
             self, points, lambda: self._observer.tip if self._state.q and self._stamp else ()
         )
-        self._sensor = TipSensors(self, points)
+        self._body = BodyLink(self, points, memory, self._observer)
+        self._wishes.on_enable = self._body.retry
         self._state = JointReader(self, self._on_state if setup.simulated else None)
         self._bulletin = Bulletin(self)
         knowledge = TeamKnowledge(self, memory)
@@ -78,7 +79,7 @@ class ObserverNode(GraphNode):
         self.every(0.25, self._watch)
         if not setup.simulated:
             self.every(self._period, self._on_timer)
-        if not memory.experience and not setup.explore_ticks and not self._fleet:
+        if not memory.experience and not setup.explore_ticks and not self._fleet and self.arm.known:
             self.complain("the team has learned nothing, so it cannot reach until it explores")
 
     def _on_state(self, now: float) -> None:
@@ -107,7 +108,8 @@ class ObserverNode(GraphNode):
         explore = self._ready and wishes.explore_ticks > 0
         goal = wishes.goal if self._ready and not explore else None
         self._live = explore or goal is not None
-        self._open = self._observer.begin(q, goal, self._sensor.tip(self._stamp, q), explore)
+        self._body.sense(self._stamp, q)
+        self._open = self._observer.begin(q, goal, None, explore)
         permit = wishes.permit if self._live else -wishes.permit
         for (root, send), order in zip(self._roots, self._open, strict=True):
             send(wire.pack_frame(order, root, permit, BASE_FRAME))
@@ -138,6 +140,7 @@ class ObserverNode(GraphNode):
                 self._ready, self._worked, self._trouble = True, True, ""
             if not self._live and not sent:
                 self._announce(Status.WAITING)
+        self._body.work()
         if self._early:
             self._early = False
             self._on_state(time.monotonic())
@@ -168,18 +171,24 @@ class ObserverNode(GraphNode):
         """Say what keeps the graph from running, as far as this node can tell alone."""
         if self.count_publishers(self._first_pass) > 1:
             return f"another graph runs in {self.get_namespace()}; give this one a namespace"
-        return self._sensor.fault() or self._state.trouble(time.monotonic(), TIMEOUT + self._period)
+        return self._body.fault() or self._state.trouble(time.monotonic(), TIMEOUT + self._period)
 
     def _announce(self, status: Status) -> None:
         """Publish a status, unless something weightier stands."""
         wishes = self._wishes
-        if wishes.fault or (self._trouble and self._worked and wishes.permit):
-            self._bulletin.announce(Status.FAULT, wishes.fault or self._trouble)
+        if (
+            wishes.fault
+            or status is Status.FAULT
+            or (self._trouble and self._worked and wishes.permit)
+        ):
+            self._bulletin.announce(
+                Status.FAULT, wishes.fault or self._trouble or self._body.fault()
+            )
         elif status is Status.WAITING and self._ready and not wishes.permit:
             self._bulletin.announce(Status.DISABLED, self._guard_note)
         else:
             hindrance = self._guard_note if status is Status.BLOCKED else ""
             hindrance = hindrance or (self._fleet.refusal if self._fleet else "")
             self._bulletin.announce(
-                status, self._trouble or hindrance or self._sensor.trouble(self._opened)
+                status, self._trouble or hindrance or self._body.note(self._opened)
             )

@@ -176,6 +176,33 @@ class Parameters:
         False, flag, "Advance the simulation one tick per command, as fast as it will go"
     )
 
+    model: str = _parameter(
+        "urdf", _one_of("urdf", "none"), "What the team knows of the arm's geometry: urdf or none"
+    )
+    joint_ranges: tuple[str, ...] = _parameter(
+        (),
+        _words("[;,]"),
+        "With model none: entries of NAME LOWER UPPER [prismatic], from the base",
+    )
+    max_correction: float | None = _auto(
+        0.001, 1e6, "Share of reach by which measured_tip may differ from the URDF"
+    )
+    mismatch: tuple[str, ...] = _parameter(
+        (),
+        _words(r"[,\s]+"),
+        "How the simulated arm differs from its URDF: all, or lengths, offsets, ...",
+    )
+    tip_noise: float = _parameter(
+        5e-4, _real(0, 0.1), "The simulated camera's noise, as a share of reach"
+    )
+    tip_delay: float = _parameter(
+        0.1, _real(0, 1.5), "Seconds by which the simulated camera is late"
+    )
+    tip_outliers: float = _parameter(0.02, _real(0, 1), "Share of its measurements that are wrong")
+    tip_dropouts: float = _parameter(
+        0.05, _real(0, 1), "Share of its measurements that are missing"
+    )
+
     fleet: str = _parameter(
         "", _topic, "Arms with the same name here, such as /lab, share all that they learn"
     )

@@ -41,7 +41,7 @@ def rviz_config(arm: Arm, namespaces: Sequence[str], description_topic: str) -> 
                 goal | server | {"Name": f"{goal['Name']} {tip[:-1]}".strip()}
             )
     manager["Views"]["Current"] |= {
-        "Distance": round(2.7 * size, 4),
+        "Distance": round(3 * size, 4),
         "Focal Point": dict(zip("XYZ", np.round(arm.shoulder, 4).tolist(), strict=True)),
         "Focal Shape Size": round(0.02 * arm.reach, 4),
         "Near Clip Distance": max(0.001, round(0.005 * arm.reach, 4)),

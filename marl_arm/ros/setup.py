@@ -1,5 +1,6 @@
 """What the parameters stand for: the arm, the policy, the guard's rules, and each `auto`."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -14,10 +15,12 @@ from marl_arm.learning.seeds import Stream, generator
 from marl_arm.learning.settings import TeamSettings
 from marl_arm.learning.team import Team
 from marl_arm.robot.arm import Arm, load_arm
-from marl_arm.robot.groups import joint_groups, read_grouping
+from marl_arm.robot.groups import joint_groups
 from marl_arm.robot.limits import Motion
+from marl_arm.robot.mismatch import RealBody
 from marl_arm.ros.joint_map import DriverJoint, check_order, driver_joints
 from marl_arm.ros.parameters import Parameters
+from marl_arm.ros.unknown_arm import unknown_arm
 from marl_arm.safety.rules import SIMULATION, Rules
 
 if TYPE_CHECKING:
@@ -56,6 +59,8 @@ class Setup:
     policy: Policy | None
     team: TeamSettings
     driver_joints: list[DriverJoint]
+    #: The simulator's own arm, which the team may not know.
+    plant_arm: Arm | None = None
 
     @classmethod
     def load(cls, parameters: Parameters, simulated: bool = True) -> "Setup":
@@ -65,16 +70,21 @@ class Setup:
             parameters = replace(parameters, output="trajectory", joint_map=(), command_order=())
         else:
             check_for_driver(parameters)
-            if not parameters.robot:
+            if not parameters.robot and parameters.model == "urdf":
                 raise InputError("name the robot's file")
-        arm = load_arm(parameters.robot, parameters.tip, parameters.base, parameters.xacro_args)
+        real = None
+        if simulated or parameters.model == "urdf":
+            real = load_arm(
+                parameters.robot, parameters.tip, parameters.base, parameters.xacro_args
+            )
+        arm = real if real and parameters.model == "urdf" else unknown_arm(parameters, real)
         if len(arm.joints) > MAX_JOINTS:
             raise InputError(f"the arm has {len(arm.joints)} joints; the nodes take {MAX_JOINTS}")
         policy = Policy.load(parameters.policy, arm) if parameters.policy else None
         team = settings_for(policy, parameters.learner, parameters.seed, parameters.max_step)
         joints = driver_joints(arm, parameters.joint_map)
         check_order(joints, parameters.command_order)
-        setup = cls(parameters, simulated, arm, policy, team, joints)
+        setup = cls(parameters, simulated, arm, policy, team, joints, real if simulated else None)
         setup._check()
         return setup
 
@@ -84,6 +94,10 @@ class Setup:
             raise InputError(f"goal must hold {3 * len(self.arm.tips)} numbers: 3 for each tip")
         if self.parameters.save_to:
             check_policy_target(self.parameters.save_to, self.arm)
+        if self.has_camera:
+            self.real_body()
+        if not self.arm.known and (self._learner.learns_one_goal or self.parameters.fleet):
+            raise InputError("model none takes the default learner, and no fleet")
         if self.rules.timeout < 2 * self.period:
             raise InputError(f"timeout must be at least two ticks, which is {2 * self.period:g} s")
         if not self.simulated and self._learner.learns_one_goal and not self.policy:
@@ -92,14 +106,14 @@ class Setup:
     @cached_property
     def knowledge(self) -> Policy | None:
         """What the team starts with. A real arm never starts from nothing unless a file says so."""
-        if self.policy or self.simulated:
+        if self.policy or self.simulated or not self.arm.known:
             return self.policy
         return Team(self.arm, **vars(self.team)).learn(TRAINING_TICKS).policy()
 
     @cached_property
     def groups(self) -> list[list[int]]:
         """Each agent's joints."""
-        return joint_groups(self.arm, read_grouping(self.parameters.groups))
+        return joint_groups(self.arm, self.parameters.groups)
 
     @cached_property
     def owners(self) -> dict[int, int]:
@@ -135,6 +149,10 @@ class Setup:
             SIMULATION if self.simulated else Rules(),
             **{k: v for k, v in given.items() if v is not None},
         )
+        if not self.arm.known:
+            if given["collisions"]:
+                raise InputError("collisions, floor and workspace cannot be kept with model none")
+            rules = replace(rules, collisions=False)
         if rules.workspace and not rules.collisions:
             raise InputError("a workspace is not kept while collisions is false")
         return rules
@@ -154,7 +172,22 @@ class Setup:
         """How briskly the arm moves. The ideal simulated arm has no velocity limits."""
         if self.simulated and self.parameters.dynamics == "ideal" and self.rules == SIMULATION:
             return Motion(self.team.max_step, self.team.max_step)
-        return self.rules.motion(self.arm, self.team.max_step, self.parameters.rate)
+        return self.rules.motion(self.real_arm, self.team.max_step, self.parameters.rate)
+
+    @property
+    def real_arm(self) -> Arm:
+        """The simulator's arm, or else the team's."""
+        return self.plant_arm or self.arm
+
+    @property
+    def has_camera(self) -> bool:
+        """Whether the simulator publishes `measured_tip`."""
+        return self.simulated and bool(self.parameters.mismatch or not self.arm.known)
+
+    def real_body(self, kinds: Sequence[str] | None = None) -> RealBody:
+        """Return the simulated arm as its camera sees it."""
+        kinds = self.parameters.mismatch if kinds is None else kinds
+        return RealBody.of(self.real_arm, kinds, generator(self.team.seed, Stream.MISMATCH))
 
     @property
     def value_shapes(self) -> dict[str, tuple[int, ...]]:
@@ -205,7 +238,7 @@ class Setup:
             return 0
         if self._learner.learns_one_goal:
             return self._learner.training_ticks
-        return round(EXPLORE_SECONDS * self.parameters.rate)
+        return round(EXPLORE_SECONDS * (1 + self.has_camera) * self.parameters.rate)
 
     @property
     def lesson(self) -> list[float] | None:
@@ -220,7 +253,8 @@ class Setup:
 
     def tour(self, count: int) -> list[list[float]]:
         """Return reachable goals that the seed picks, with the `goal` parameter first if set."""
-        tips = self.arm.tips_flat(self._free_postures(count, Stream.TRIALS))
+        tip = self.real_body().tip if self.has_camera else self.arm.tips_flat
+        tips = tip(self._free_postures(count, Stream.TRIALS))
         goals: list[list[float]] = (
             self.lesson + 0.2 * (tips - self.lesson) if self.lesson else tips
         ).tolist()

@@ -13,6 +13,7 @@ from trajectory_msgs.msg import JointTrajectory
 from marl_arm.errors import listing
 from marl_arm.robot.plant import IdealPlant, Plant
 from marl_arm.ros.node import COMMANDS, RELIABLE, GraphNode
+from marl_arm.ros.sim_camera import SimCamera
 
 #: After a pause of the process, no more than this many seconds are simulated at once.
 LONGEST_CATCH_UP = 1.0
@@ -26,6 +27,8 @@ class SimNode(GraphNode):
     def __init__(self, name: str = "arm_sim", **options: Any) -> None:
         super().__init__(name, **options)
         parameters = self.setup.parameters
+        self.arm = self.setup.real_arm
+        self._camera = SimCamera(self) if self.setup.has_camera else None
         self._plant = self._make_plant()
         self._plant.place(self.setup.start)
         self._lockstep = parameters.lockstep
@@ -106,4 +109,6 @@ class SimNode(GraphNode):
         state.effort = array("d", plant.effort.tolist() + self._zeros)
         if self._clocks is not None:
             self._clocks.publish(Clock(clock=state.header.stamp))
+        if self._camera is not None:
+            self._camera.watch(state.header.stamp, plant.q)
         self._states.publish(state)

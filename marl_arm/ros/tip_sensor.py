@@ -1,14 +1,16 @@
-"""`measured_tip`: a camera's or a tracker's word on where the tip really is."""
+"""`measured_tip`: a camera's or a tracker's word on where the tips really are."""
 
+import math
 import time
 from collections import deque
+from collections.abc import Iterator
+from functools import partial
 
 from builtin_interfaces.msg import Time
 from geometry_msgs.msg import PointStamped
 
 from marl_arm.errors import InputError
-from marl_arm.learning.tip_correction import TipCorrection
-from marl_arm.robot.lanes import ONE, Vector
+from marl_arm.robot.lanes import Vector
 from marl_arm.ros.node import SENSOR, GraphNode
 from marl_arm.ros.points import PointReader
 
@@ -21,49 +23,44 @@ def _seconds(stamp: Time) -> float:
 
 
 class TipSensor:
-    """Pairs each measurement with the posture of its moment, and keeps the model corrected."""
+    """Pairs each measurement with the posture of its moment."""
 
-    def __init__(self, node: GraphNode, points: PointReader, tip: int) -> None:
+    def __init__(self, node: GraphNode, points: PointReader) -> None:
         self._node, self._points = node, points
-        self._correction = TipCorrection(node.arm, tip)
         self._history: deque[tuple[Time, Vector]] = deque(
             maxlen=round(HISTORY / node.setup.period) + 1
         )
-        self._pending: deque[tuple[float, Vector]] = deque(maxlen=20)
+        self._pending: deque[tuple[float, Vector]] = deque(maxlen=5 * len(node.arm.tips))
         self._heard: float | None = None
-        node.create_subscription(
-            PointStamped, f"{node.setup.tip_topics[tip]}measured_tip", self._on_tip, SENSOR
-        )
+        for tip, topic in enumerate(node.setup.tip_topics):
+            node.create_subscription(
+                PointStamped, f"{topic}measured_tip", partial(self._on_tip, tip), SENSOR
+            )
 
-    def tip(self, stamp: Time, q: Vector) -> Vector | None:
-        """Return the best guess of the tip in this posture, or None if no sensor has spoken."""
+    def measurements(self, stamp: Time, q: Vector) -> Iterator[tuple[Vector, Vector]]:
+        """Note this tick's posture, and yield each new measurement's posture and tips."""
         self._history.append((stamp, q))
-        if self._heard is None:
-            return None
         while self._pending:
-            at, tip = self._pending.popleft()
-            self._correction.add(self._posture_at(at), tip)
-        return self._correction.tip(q)
-
-    def fault(self) -> str:
-        """Say if the sensor cannot be believed."""
-        if self._correction.doubt and time.monotonic() - (self._heard or 0.0) < HISTORY:
-            return "measured_tip is far from where the URDF puts the tip; check its units and frame"
-        return ""
+            at, tips = self._pending.popleft()
+            yield self._posture_at(at), tips
 
     def trouble(self, now: float) -> str:
-        """Say if a sensor that was there has gone."""
-        if self._heard is not None and now - self._heard > HISTORY:
-            return "measured_tip has gone silent; its last correction stays in use"
-        return ""
+        """Say if a sensor that was there has gone, or one that is needed has not come."""
+        if self._heard is None:
+            return "" if self._node.arm.known else "nothing has come on measured_tip"
+        silent = now - self._heard > HISTORY
+        return "measured_tip has gone silent; its last correction stays in use" if silent else ""
 
-    def _on_tip(self, message: PointStamped) -> None:
+    def _on_tip(self, tip: int, message: PointStamped) -> None:
+        tips = [math.nan] * (3 * len(self._node.arm.tips))
         try:
-            tip = self._points.read("measured_tip", message.header, message.point)
+            tips[3 * tip : 3 * tip + 3] = self._points.read(
+                "measured_tip", message.header, message.point
+            )
         except InputError as error:
             self._node.complain(f"ignored: {error}")
             return
-        self._pending.append((_seconds(message.header.stamp), tip))
+        self._pending.append((_seconds(message.header.stamp), tips))
         self._heard = time.monotonic()
 
     def _posture_at(self, at: float) -> Vector:
@@ -75,27 +72,3 @@ class TipSensor:
                 return [a + share * (b - a) for a, b in zip(before, after, strict=True)]
             later, after = earlier, before
         return self._history[-1][1]
-
-
-class TipSensors:
-    """A `TipSensor` for each tip."""
-
-    def __init__(self, node: GraphNode, points: PointReader) -> None:
-        self._arm = node.arm
-        self._sensors = [TipSensor(node, points, tip) for tip in range(len(node.arm.tips))]
-
-    def tip(self, stamp: Time, q: Vector) -> Vector | None:
-        """Return the best guess of all tips, or None if no sensor has spoken."""
-        seen = [sensor.tip(stamp, q) for sensor in self._sensors]
-        if not any(seen):
-            return None
-        model = self._arm.tip_lanes(q, ONE)
-        return [x for n, tip in enumerate(seen) for x in tip or model[3 * n : 3 * n + 3]]
-
-    def fault(self) -> str:
-        """Say if a sensor cannot be believed."""
-        return max(sensor.fault() for sensor in self._sensors)
-
-    def trouble(self, now: float) -> str:
-        """Say if a sensor that was there has gone."""
-        return max(sensor.trouble(now) for sensor in self._sensors)

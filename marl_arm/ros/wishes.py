@@ -32,6 +32,7 @@ class Wishes:
         self.permit = self._new_permit() if node.setup.simulated else 0
         self.goal = node.setup.first_goal
         self.explore_ticks: float = node.setup.explore_ticks
+        self.on_enable: Callable[[], None] = lambda: None
         self.fault, self.enabled_at = "", time.monotonic()
         for tip, topic in enumerate(node.setup.tip_topics):
             node.create_subscription(
@@ -84,6 +85,7 @@ class Wishes:
         if request.data:
             self.permit, self.fault = self.permit or self._new_permit(), ""
             self.enabled_at = time.monotonic()
+            self.on_enable()
         else:
             self.disable()
         response.success, response.message = True, "enabled" if request.data else "disabled"

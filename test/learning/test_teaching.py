@@ -63,3 +63,19 @@ def test_ledgers_agree_in_any_order_and_count_nothing_twice(news, random):
     latest = {origin: max(v for o, v in news if o == origin) for origin, _ in news}
     assert ledgers[0].versions() == ledgers[1].versions() == latest
     assert ledgers[0].total().get("x", 0) == sum(latest.values())
+
+
+def test_two_checkpoints_of_one_run_count_once(arm):
+    team = Team(arm).learn(30)
+    ledger = team.policy().ledger
+    ledger.merge(team.learn(30).policy().ledger)
+    assert ledger.total()["experience"] == 60
+
+
+def test_sensor_noise_and_glitches_teach_nothing(arm, team):
+    rng = np.random.default_rng(0)
+    with pytest.raises(InputError, match="no motion"):
+        team.teach([Demonstration(rng.normal(0, 0.002, (7500, 4)))])
+    tips = arm.tip(q := np.linspace(0, [2, 1, -1, 0.5], 21))
+    tips[[5, 12]] = 1.0
+    assert evaluate(team.teach([Demonstration(q, tips)]), 200).success(0.01) >= 0.99

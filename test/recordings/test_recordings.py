@@ -51,8 +51,24 @@ def test_plotjugglers_sparse_rows_are_joined(tmp_path):
     np.testing.assert_allclose(one.tips, ARM.tip(one.q) + 0.01, atol=1e-9)
 
 
+def test_stray_tips_are_named_and_left_out(tmp_path):
+    tips = ARM.tip(Q)
+    tips[[20, 21, 60]] = 9.999
+    rows = [[*row, *map(str, tip)] for row, tip in zip(ROWS, tips, strict=True)]
+    [one], [note] = load(tmp_path, text([*HEADER, "tip_x", "tip_y", "tip_z"], rows))
+    assert "3 measured tips" in note
+    np.testing.assert_allclose(one.tips, ARM.tip(Q), atol=0.005)
+
+
+@pytest.mark.parametrize(("cut", "samples"), [(1, 100), (6, 99)])
+def test_a_last_line_counts_only_if_it_is_whole(tmp_path, cut, samples):
+    [one], notes = load(tmp_path, text()[:-cut])
+    assert (len(one.q), len(notes)) == (samples, 100 - samples)
+
+
 def test_gaps_and_a_cut_off_line_are_named_and_not_learned_from(tmp_path):
     late = [[str(float(row[0]) + 9), *row[1:]] for row in ROWS[50:]]
+    late[9][0] = ""
     shown, notes = load(tmp_path, text(rows=ROWS[:50] + late)[:-25])
     assert [len(one.q) for one in shown] == [50, 49]
     assert ("cut off" in notes[0], "after sample 50" in notes[1]) == (True, True)
@@ -74,6 +90,8 @@ def test_gaps_and_a_cut_off_line_are_named_and_not_learned_from(tmp_path):
         (text(rows=[*ROWS[:9], ["1", "oops", *ROWS[9][2:]]]), "line 11, pan: 'oops'"),
         (text().replace(".", ","), "line 2 has 14 cells"),
         (text(rows=[ROWS[0]] * 5), "does not move"),
+        (text(rows=[*ROWS[:9], ROWS[9][:-1], *ROWS[10:]]), "line 11 has 6 cells"),
+        (text(rows=ROWS[::-1]), "runs backwards"),
         (text(rows=[]), "no values"),
         (text().encode("utf-16"), "not UTF-8"),
         ("", "no header row"),

@@ -1,0 +1,178 @@
+"""Learning an arm's own geometry from its measured tip, and noticing when that changes.
+
+Distances that have no unit here are shares of the arm's size.
+"""
+
+import math
+from collections import deque
+from collections.abc import Generator
+from statistics import median
+from xml.etree import ElementTree
+
+import numpy as np
+
+from marl_arm.learning.body_fit import Fit, Samples, refine, search
+from marl_arm.learning.ledger import Knowledge
+from marl_arm.robot.arm import MAX_UNKNOWN_JOINTS, Arm
+from marl_arm.robot.lanes import ONE, Vector
+from marl_arm.robot.screws import Screws
+from marl_arm.robot.urdf import Urdf
+
+MOST_SAMPLES = 800
+#: A sample is kept once some joint has moved this many radians since the last one.
+SPACING = 0.05
+#: The samples needed for a first fit, for a fit after a surprise, and to call the tip frozen.
+FIRST, AFTER_SURPRISE, TO_FREEZE = 60, 35, 15
+HELD_BACK = 12
+#: The model is doubted when the tip is this far off, or this many times its usual error.
+SURPRISE, TIMES_USUAL = 0.006, 5.0
+#: A fit within the first is taken at once. One beyond the second is not taken, and one beyond the
+#: third means that the tip has nothing to do with the joints.
+GOOD, POOR, HOPELESS = 0.003, 0.03, 0.12
+
+Work = Generator[None, None, None]
+
+
+class Body:
+    """The model that a team acts on: the URDF's until measurements show better.
+
+    Attributes:
+        model: The arm as it is now believed to be, or None while nothing is known.
+        error: The learned model's median distance from the measured tips, in metres.
+        doubted: Whether the measurements disagree with the model, so that they teach nothing.
+        notice: The last thing that was noticed, for the user.
+        fault: Why the measured tip cannot be used, if it cannot.
+    """
+
+    def __init__(self, arm: Arm, rng: np.random.Generator) -> None:
+        self._arm, self._rng = arm, rng
+        self._adapts = arm.is_simple and len(arm.joints) <= MAX_UNKNOWN_JOINTS
+        self._spacing = (SPACING * arm.units).tolist()
+        self.model: Arm | None = arm if arm.known else None
+        self.error: float | None = None
+        self.doubted, self.notice, self.fault = not arm.known, "", ""
+        self._samples: list[tuple[float, ...]] = []
+        self._misses: deque[float] = deque(maxlen=9)
+        #: Samples from this one on came after the surprise, and this many are enough to fit again.
+        self._onset, self._due = 0, FIRST if not arm.known else math.inf
+        self._work: Work | None = None
+
+    def observe(self, q: Vector, tip: Vector) -> None:
+        """Take one measurement."""
+        if not self._adapts or self.fault:
+            return
+        if self.model is not None and not self.doubted:
+            self._misses.append(math.dist(tip, self.model.tip_lanes(q, ONE)))
+            usual = max(SURPRISE * self.model.reach, TIMES_USUAL * (self.error or 0.0))
+            if len(self._misses) > 4 and median(self._misses) > usual:
+                self.doubted, self._work = True, None
+                self._onset, self._due = len(self._samples), len(self._samples) + AFTER_SURPRISE
+        last = self._samples[-1] if self._samples else [math.inf] * len(q)
+        if any(abs(a - b) > step for a, b, step in zip(q, last, self._spacing, strict=False)):
+            self._samples.append((*q, *tip))
+            self._check_frozen()
+            if len(self._samples) > MOST_SAMPLES and not self.doubted:
+                del self._samples[: MOST_SAMPLES // 2 : 2]
+                self._due = self._due if self.error is None else MOST_SAMPLES
+
+    def work(self) -> bool:
+        """Fit for a few milliseconds, if there is cause. Say whether the model has changed."""
+        if self._work is None and len(self._samples) >= self._due and not self.fault:
+            self._due, self._work = math.inf, self._fit()
+        before = self.model
+        if self._work is not None and next(self._work, True):
+            self._work = None
+        return self.model is not before
+
+    def clear_fault(self) -> None:
+        """Try the sensor again, without what it said while it was at fault."""
+        if self.fault:
+            del self._samples[self._onset if self.doubted else -TO_FREEZE :]
+            self.fault, self._work, self._due = "", None, len(self._samples) + FIRST
+
+    def urdf(self) -> str:
+        """Return the learned model as a URDF that states its error, or nothing if there is none."""
+        if self.error is None or self.model is None:
+            return ""
+        ElementTree.indent(robot := self.model.urdf.element)
+        return (
+            f'<?xml version="1.0"?>\n<!-- Learned by marl_arm. Its tip is {self.error:.3g} m from '
+            f"the measured one (the median over {len(self._samples)} postures, sensor noise "
+            f"included). -->\n{ElementTree.tostring(robot, 'unicode')}\n"
+        )
+
+    def arrays(self) -> Knowledge:
+        """Return the learned model and its samples, for a policy file."""
+        if self.error is None:
+            return {}
+        parts = {"urdf": self.urdf(), "error": self.error, "samples": self._samples}
+        return {f"body/{name}": np.array(value) for name, value in parts.items()}
+
+    def restore(self, arrays: Knowledge) -> None:
+        """Take back what `arrays` returned. Raise ValueError if it is not that."""
+        if "body/urdf" in arrays:
+            samples = arrays["body/samples"].reshape(-1, len(self._arm.joints) + 3)
+            self._samples, self._due = list(map(tuple, samples.tolist())), 2 * len(samples)
+            screws = Screws.of(model_of(str(arrays["body/urdf"])))
+            if len(screws.axes) != len(self._arm.joints) or not np.isfinite(samples).all():
+                raise ValueError("the learned geometry does not suit the joints")
+            self._adopt(Fit(screws, float(arrays["body/error"])))
+
+    def _check_frozen(self) -> None:
+        recent = self._samples[-TO_FREEZE:]
+        if len(recent) == TO_FREEZE and math.dist(recent[0][-3:], recent[-1][-3:]) < 0.01:
+            rows = np.array(recent)
+            seen = np.ptp(rows[:, -3:], axis=0).max()
+            expected = np.ptp(self.model.tips_flat(rows[:, :-3]), axis=0).max() if self.model else 0
+            stood = self.model is not None and expected > 0.1 * self.model.reach
+            if seen < 0.05 * expected * stood or (seen == 0 and self.model is None):
+                self.fault = "the measured tip is frozen: it stays put while the joints move"
+
+    def _since(self, first: int) -> Samples:
+        rows = np.array(self._samples[first:])
+        tips = rows[:, -3:]
+        spread = 2 * np.percentile(np.linalg.norm(tips - np.median(tips, axis=0), axis=1), 80)
+        return Samples(rows[:, :-3], tips, self.model.reach if self.model else max(spread, 1e-6))
+
+    def _fit(self) -> Work:
+        everything, recent = self._since(0), self._since(self._onset if self.doubted else 0)
+        enough = max(GOOD * everything.size, 2 * (self.error or 0.0))
+        known = Screws.of(self.model) if self.model else None
+        if known is not None and (self._onset or not self.doubted):
+            # A young model may only have met postures that are new to it.
+            fit = yield from refine(known, everything)
+            if not self.doubted or max(fit.error, recent.fit_of(fit.screws).error) <= enough:
+                return self._take(fit)
+        # A few samples fit many geometries. So the last ones are kept back, to test the result.
+        fitted = recent._replace(q=recent.q[:-HELD_BACK], tips=recent.tips[:-HELD_BACK])
+        fit = yield from search(known, Screws.of(self._arm), fitted, enough, self._rng)
+        unseen = self._since(self._onset + len(fitted.q)).fit_of(fit.screws).error
+        bar = 3 * enough if len(recent.q) < 2 * FIRST else POOR * recent.size
+        if max(fit.error, unseen) <= bar:
+            fit = yield from refine(fit.screws, self._since(self._onset))
+            del self._samples[: self._onset]
+            change = "the arm or its sensor differs from the model, which has been corrected"
+            self.notice = change if known is not None else "the arm's geometry has been learned"
+            return self._take(fit)
+        if fit.error > HOPELESS * recent.size and len(recent.q) >= FIRST:
+            self.fault = "the measured tip does not depend on the joints; is it the right marker?"
+        self._due = len(self._samples) + HELD_BACK
+        return None
+
+    def _take(self, fit: Fit) -> None:
+        self._adopt(fit)
+        self._onset, self._due = 0, max(2 * len(self._samples), FIRST)
+
+    def _adopt(self, fit: Fit) -> None:
+        arm, screws = self._arm, fit.screws.tightened(fit.error)
+        self.model = Arm(Urdf(screws.urdf(arm.name, arm.base_link, arm.joints)), "tip")
+        self.error, self.doubted = fit.error, False
+        self._misses.clear()
+
+
+def model_of(urdf: str) -> Arm:
+    """Read what `Body.urdf` wrote."""
+    try:
+        return Arm(Urdf(ElementTree.fromstring(urdf)), "tip")
+    except ElementTree.ParseError as error:
+        raise ValueError(f"the learned geometry is not XML: {error}") from None

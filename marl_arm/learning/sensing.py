@@ -1,0 +1,30 @@
+"""From measured tips to the tips that the team acts on, and to a better model."""
+
+from marl_arm.learning.body import Body
+from marl_arm.learning.tip_correction import TipCorrection
+from marl_arm.robot.arm import Arm
+from marl_arm.robot.lanes import ONE, Ops, Vector
+
+
+class Sensing:
+    """Corrects one model's tips. On a single arm it also feeds the body, which may replace it."""
+
+    def __init__(self, model: Arm, body: Body, xp: Ops) -> None:
+        self._model, self._body, self._xp = model, body, xp
+        self._corrections = [TipCorrection(model.reach, xp) for _ in model.tips]
+        self._heard = False
+
+    def add(self, q: Vector, measured: Vector) -> None:
+        """Take the tips that were measured in a posture. One that was not is NaN."""
+        self._heard, modelled = True, self._model.tip_lanes(q, self._xp)
+        for first, correction in zip(range(0, len(modelled), 3), self._corrections, strict=True):
+            correction.add(measured[first : first + 3], modelled[first : first + 3])
+        if self._xp is ONE and measured[0] == measured[0]:
+            self._body.observe(q, measured)
+
+    def tips(self, q: Vector) -> Vector | None:
+        """Return the best guess of the tips, or None if that is the model's own."""
+        if not self._heard:
+            return None
+        offsets = (lane for correction in self._corrections for lane in correction.offset)
+        return [a + b for a, b in zip(self._model.tip_lanes(q, self._xp), offsets, strict=True)]
