@@ -25,5 +25,5 @@ setup: $(VENV)/installed
 $(VENV)/installed: setup.cfg pyproject.toml
 	$(PYTHON) -m venv $(VENV)
 	touch $(VENV)/COLCON_IGNORE
-	$(RUN) -m pip install --quiet --editable '.[ros,test]'
+	$(RUN) -m pip install --quiet --editable '.[ros,test,web,gym]'
 	touch $@

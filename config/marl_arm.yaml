@@ -41,6 +41,11 @@
     tip_outliers: 0.02    # share of measurements that are wrong
     tip_dropouts: 0.05    # share that are missing
 
+    # The live view in a browser, which needs the web extra
+    web: false
+    web_port: 8080      # on 127.0.0.1; the next free one if it is taken
+    web_control: false  # let it move the goal of a real arm
+
     # Several arms and machines
     fleet: ""         # arms with the same name here, such as /lab, share all that they learn
     nodes: []         # the nodes to start here, such as [agent_3] or [-agent_3]; empty for all

@@ -9,11 +9,9 @@ import numpy as np
 from marl_arm.learning.default_learner import DefaultLearner
 from marl_arm.learning.learner import Knowledge, Learner
 from marl_arm.learning.learners import LEARNERS
-from marl_arm.learning.memory import Memory
 from marl_arm.learning.navigator import Navigator
 from marl_arm.learning.perception import State
 from marl_arm.learning.road_map import RoadMap
-from marl_arm.learning.settings import TeamSettings
 from marl_arm.robot.arm import Arm
 from marl_arm.robot.lanes import Lane, Ops, Vector
 
@@ -77,7 +75,7 @@ class MaplessRule(Rule):
 
 @lru_cache(maxsize=1)
 def _empty_map(arm: Arm) -> RoadMap:
-    return Memory(arm, TeamSettings()).road_map
+    return RoadMap(arm)
 
 
 ABLATIONS = {"default-no-map": MaplessLearner, "rule": Rule, "rule-no-map": MaplessRule}

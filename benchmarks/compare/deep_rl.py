@@ -10,8 +10,8 @@ from stable_baselines3.common.base_class import BaseAlgorithm
 from stable_baselines3.common.callbacks import BaseCallback
 from stable_baselines3.common.logger import Logger
 
-from benchmarks.compare.task import ReachTask, Senses, Shaping
 from benchmarks.compare.vec_env import ReachVecEnv
+from marl_arm.envs.task import ReachTask, Senses, Shaping
 from marl_arm.experiments.protocol import Controller
 from marl_arm.learning.seeds import Stream, generator
 from marl_arm.robot.arm import Arm

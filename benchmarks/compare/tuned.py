@@ -4,7 +4,7 @@ from benchmarks.compare.arms import PAPER, SNAKE
 from benchmarks.compare.broyden import BroydenSettings
 from benchmarks.compare.deep_rl import PpoSettings, SacSettings
 from benchmarks.compare.pink_peer import PinkSettings
-from benchmarks.compare.task import Shaping
+from marl_arm.envs.task import Shaping
 
 #: These three are what `python -m benchmarks.compare.tune` prints.
 PINK = {

@@ -6,7 +6,7 @@ import numpy as np
 from gymnasium.spaces import Box
 from stable_baselines3.common.vec_env import VecEnv
 
-from benchmarks.compare.task import ReachTask
+from marl_arm.envs.task import ReachTask
 
 
 class ReachVecEnv(VecEnv):

@@ -37,6 +37,7 @@ from marl_arm.cli.options import graph_options, not_empty, robot_options
 @click.option(
     "--joint-ranges", metavar="'NAME LOWER UPPER; ...'", help="Safe ranges, for --model none."
 )
+@click.option("--web-control", is_flag=True, help="Let the live view move the real arm's goal.")
 @graph_options
 def drive(params_file: str | None, preset: str | None, namespace: str, **given: Any) -> None:
     """Run the observer, the agents and the guard on a real arm's driver, until Ctrl-C.

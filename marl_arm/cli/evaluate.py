@@ -22,6 +22,7 @@ from marl_arm.cli.printing import (
 @click.option(
     "--groups", default="1", metavar="N|all|'A B; C'", help="The joints that each agent owns."
 )
+@click.option("--learner", metavar="MODULE:CLASS", help="The policy's learner, if it is your own.")
 @json_option
 def evaluate(
     robot: str | None,
@@ -33,6 +34,7 @@ def evaluate(
     seed: int,
     plot: str | None,
     groups: str,
+    learner: str | None,
     as_json: bool,
 ) -> None:
     """Score a policy file under the reach protocol, without ROS."""
@@ -41,7 +43,7 @@ def evaluate(
     from marl_arm.robot.arm import load_arm
 
     arm = load_arm(robot, tip, base, xacro_args)
-    team = Team.load(policy, arm, groups=groups)
+    team = Team.load(policy, arm, learner=learner, groups=groups)
     if plot:
         check_picture(plot, PLOTS, policy, robot)
     with progress_bar("evaluating", trials) as advance:

@@ -57,7 +57,9 @@ def graph_options(command: Command) -> Command:
     command = click.option(
         "--namespace", default="marl_arm", show_default=True, help="The ROS namespace."
     )(command)
+    command = click.option("--web", is_flag=True, help="Serve a live view on 127.0.0.1.")(command)
     for names, metavar, text in [
+        (["--web-port"], "PORT", "The live view's port.  [default: 8080]"),
         (["--nodes"], "'A B ...'", "Start only these nodes here; '-NAME' leaves one out."),
         (["--groups"], "N|all|'A B; C'", "The joints that each agent owns.  [default: 1]"),
         (["--model"], "urdf|none", "With none, the geometry is learned from measured_tip."),
@@ -66,7 +68,7 @@ def graph_options(command: Command) -> Command:
         (["--max-step"], "RAD", "Radians per tick.  [default: 0.1]"),
         (["--rate"], "HZ", "Ticks per second.  [default: 20]"),
         (["--seed"], "N", "The seed of all random choices.  [default: 0]"),
-        (["--learner"], "NAME", "default, paper or paper-independent."),
+        (["--learner"], "NAME", "default, paper, paper-independent, or your own as module:Class."),
         (["--save", "save_to"], "FILE", "Write the policy here on exit."),
         (["--policy"], "FILE", "Start from this policy file."),
     ]:

@@ -64,7 +64,7 @@ class DefaultLearner(Learner):
     def choose(self, state: State, explore: bool, xp: Ops) -> Lane:
         alignment, lever, distance = self._sense(state, xp)
         span = xp.minimum(state.step, distance / lever)
-        values = self.values.values(alignment, span * lever / distance, xp)
+        self.action_values = values = self.values.values(alignment, span * lever / distance, xp)
         if explore:
             temperature = 0.02 + math.exp(-self.values.ticks / 100)
             weights = boltzmann(values, temperature, xp)

@@ -29,6 +29,8 @@ class Learner(ABC):
     training_ticks: ClassVar[int] = 3000
     #: Whether it needs all of `training_ticks` for the one goal that `practice` is given.
     learns_one_goal: ClassVar[bool] = False
+    #: What each action was worth at the last choice, for the live view.
+    action_values: Vector = ()
 
     @classmethod
     @abstractmethod

@@ -1,6 +1,8 @@
 """The learners that can be chosen by name."""
 
 from collections.abc import Sequence
+from inspect import isabstract
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
 from marl_arm.errors import InputError, suggestion
@@ -20,7 +22,15 @@ LEARNERS: dict[str, type[Learner]] = {
 
 
 def learner_named(name: str) -> type[Learner]:
-    """Look a learner up."""
+    """Look a learner up, or import one that is named as `module:Class`."""
+    if isinstance(name, str) and ":" in name:
+        try:
+            kind = resolve_name(name)
+        except (ImportError, AttributeError, ValueError) as error:
+            raise InputError(f"cannot import learner '{name}': {error}") from None
+        if not (isinstance(kind, type) and issubclass(kind, Learner)) or isabstract(kind):
+            raise InputError(f"'{name}' must be a subclass of Learner, with all of its methods")
+        return kind
     if not isinstance(name, str) or name not in LEARNERS:
         raise InputError(f"unknown learner {name!r}; {suggestion(str(name), LEARNERS)}")
     return LEARNERS[name]

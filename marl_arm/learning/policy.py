@@ -61,13 +61,16 @@ class Policy:
             np.savez_compressed(file, **arrays)
 
     @classmethod
-    def load(cls, path: FilePath, arm: Arm) -> "Policy":
-        """Read a file, and check that it is whole and that it belongs to this arm."""
+    def load(cls, path: FilePath, arm: Arm, learner: str | None = None) -> "Policy":
+        """Read a file, and check that it is whole and that it belongs to this arm.
+
+        A learner from outside the package is imported only if `learner` names it too.
+        """
         with _reading(path) as arrays:
-            return cls._parse(arrays, arm)
+            return cls._parse(arrays, arm, learner)
 
     @classmethod
-    def _parse(cls, arrays: Knowledge, arm: Arm) -> "Policy":
+    def _parse(cls, arrays: Knowledge, arm: Arm, learner: str | None) -> "Policy":
         header = json.loads(str(arrays["header"]))
         if header["format"] != FORMAT:
             raise ValueError(f"its format is {header['format']!r}")
@@ -77,6 +80,8 @@ class Policy:
                 f"{VERSION}; upgrade marl_arm"
             )
         check_same_arm(header["arm"], arm_identity(arm))
+        if ":" in str(header["learner"]) and header["learner"] != learner:
+            raise PolicyError(f"if you trust it, name the learner '{header['learner']}' to load it")
         settings = TeamSettings(header["learner"], header["seed"], header["max_step"])
         ledger = Ledger.from_arrays(arrays, value_shapes(settings.learner, arm))
         make_learners(arm, settings, [[0]])[0].restore(ledger.total())

@@ -235,7 +235,7 @@ class Team:
         groups: Grouping = 1,
     ) -> "Team":
         """Read a policy file that belongs to `arm`. Settings default to the saved ones."""
-        policy = Policy.load(path, _checked(arm))
+        policy = Policy.load(path, _checked(arm), learner)
         team = cls(arm, **vars(settings_for(policy, learner, seed, max_step)), groups=groups)
         team._memory.restore(policy)
         sums = policy.ledger.total()

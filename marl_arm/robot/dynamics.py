@@ -6,8 +6,9 @@ import numpy as np
 import pinocchio
 
 from marl_arm.robot.arm import Arm
+from marl_arm.robot.coupling import Coupling
 from marl_arm.robot.plant import Plant
-from marl_arm.robot.rigid_body import Coupling, build_model, has_masses
+from marl_arm.robot.rigid_body import build_model, has_masses
 
 LONGEST_STEP = 0.005
 #: Each motor's own inertia, as a share of the load that it drives.

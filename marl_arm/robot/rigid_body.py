@@ -12,20 +12,6 @@ from marl_arm.robot.urdf import UrdfJoint, numbers, pose
 DENSITY = 10.0
 
 
-class Coupling:
-    """From the commanded joints to the model's, one per hinge, which mimic joints outnumber."""
-
-    def __init__(self, arm: Arm) -> None:
-        self.matrix = np.zeros((len(arm.hinges), len(arm.joints)))
-        for row, hinge in enumerate(arm.hinges):
-            self.matrix[row, hinge.driver] = hinge.multiplier
-        self._offsets = np.array([hinge.offset for hinge in arm.hinges])
-
-    def hinges(self, q: np.ndarray) -> np.ndarray:
-        """Return the hinges' positions."""
-        return np.asarray(self.matrix @ q + self._offsets)
-
-
 def build_model(arm: Arm) -> pinocchio.Model:
     """Return a model with one joint per hinge. Side branches ride along rigidly."""
     model = pinocchio.Model()

@@ -1,9 +1,11 @@
 """One agent, as a node. It owns one joint, or a group of neighbours."""
 
+from array import array
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
 from std_msgs.msg import Empty, Float64MultiArray
 
 from marl_arm.errors import InputError, listing
@@ -60,6 +62,9 @@ class AgentNode(GraphNode):
         self._permit = 0.0
         self._connect(me)
         self.create_subscription(Empty, "reflect", self._reflect, RELIABLE)
+        if setup.parameters.web:
+            self._send_values = self.sender("action_values")
+            self.every(0.25, self._tell_values)
         follow_model(self, self._remodel)
         self._knowledge = AgentKnowledge(self, names.index(me), self._learners)
 
@@ -82,6 +87,10 @@ class AgentNode(GraphNode):
             self.listen(f"{me}/decision", self._on_decision)
         if below:
             self.listen(f"{me}/report", self._on_report)
+
+    def _tell_values(self) -> None:
+        for joint, seat in self._seats.items():
+            self._send_values(array("d", [joint, *np.ravel(seat.agent.learner.action_values)]))
 
     def _remodel(self, model: Arm) -> None:
         for seat in self._seats.values():

@@ -37,6 +37,7 @@ joint_agent = partial(run_node, "joint_agent")
 command_guard = partial(run_node, "command_guard")
 arm_sim = partial(run_node, "arm_sim")
 markers = partial(run_node, "markers")
+web_view = partial(run_node, "web_view")
 moving_object = partial(run_node, "moving_object")
 #: Runs the nodes that its arguments name.
 node_group = partial(run_node, "node_group")

@@ -24,6 +24,7 @@ EXECUTABLES = {
     "command_guard": ("guard_node", "GuardNode"),
     "arm_sim": ("sim_node", "SimNode"),
     "markers": ("markers_node", "MarkersNode"),
+    "web_view": ("web_node", "WebNode"),
     "moving_object": ("moving_object", "MovingObject"),
 }
 
@@ -59,6 +60,7 @@ def graph_nodes(setup: Setup, use_sim_time: bool = False) -> list[NodeSpec]:
     }
     agents = [agent_name(index) for index in range(len(setup.groups))]
     names = ["error_observer", *agents, "command_guard", "markers"] + ["arm_sim"] * setup.simulated
+    names += ["web_view"] * setup.parameters.web
     for name in (chosen := setup.parameters.nodes):
         if name.removeprefix("-") not in names:
             raise InputError(f"unknown node '{name}'; {suggestion(name, names)}")

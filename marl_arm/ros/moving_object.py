@@ -14,7 +14,7 @@ from marl_arm.ros.bulletin import BulletinReader
 from marl_arm.ros.node import RELIABLE, GraphNode
 
 #: Sizes are shares of reach.
-RADIUS, HEIGHT, ORBIT = 0.17, 0.85, 0.07
+RADIUS, HEIGHT, ORBIT = 0.17, 0.7, 0.07
 SECONDS_PER_ORBIT = 8.0
 
 
@@ -23,7 +23,8 @@ class MovingObject(GraphNode):
 
     def __init__(self, name: str = "moving_object", **options: Any) -> None:
         super().__init__(name, **options)
-        outward = self.arm.tips_flat(self.arm.home).reshape(-1, 3) * [1, 1, 0]
+        straight = np.clip(0, self.arm.lower, self.arm.upper)
+        outward = self.arm.tips_flat(straight).reshape(-1, 3) * [1, 1, 0]
         self._contacts = RADIUS * outward / np.linalg.norm(outward, axis=1, keepdims=True)
         self._goals = [
             self.create_publisher(PointStamped, f"{tip}goal", RELIABLE)

@@ -203,6 +203,12 @@ class Parameters:
         0.05, _real(0, 1), "Share of its measurements that are missing"
     )
 
+    web: bool = _parameter(False, flag, "Serve a live view on this machine's loopback address")
+    web_port: int = _parameter(
+        8080, whole(1024, 65535), "The live view's port, or the next free one"
+    )
+    web_control: bool = _parameter(False, flag, "Let the live view move the goal of a real arm")
+
     fleet: str = _parameter(
         "", _topic, "Arms with the same name here, such as /lab, share all that they learn"
     )

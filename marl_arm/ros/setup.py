@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
+from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -80,7 +81,9 @@ class Setup:
         arm = real if real and parameters.model == "urdf" else unknown_arm(parameters, real)
         if len(arm.joints) > MAX_JOINTS:
             raise InputError(f"the arm has {len(arm.joints)} joints; the nodes take {MAX_JOINTS}")
-        policy = Policy.load(parameters.policy, arm) if parameters.policy else None
+        policy = (
+            Policy.load(parameters.policy, arm, parameters.learner) if parameters.policy else None
+        )
         team = settings_for(policy, parameters.learner, parameters.seed, parameters.max_step)
         joints = driver_joints(arm, parameters.joint_map)
         check_order(joints, parameters.command_order)
@@ -94,6 +97,8 @@ class Setup:
             raise InputError(f"goal must hold {3 * len(self.arm.tips)} numbers: 3 for each tip")
         if self.parameters.save_to:
             check_policy_target(self.parameters.save_to, self.arm)
+        if self.parameters.web and not find_spec("viser"):
+            raise InputError("the live view needs the web extra: run pip install '.[web]'")
         if self.has_camera:
             self.real_body()
         if not self.arm.known and (self._learner.learns_one_goal or self.parameters.fleet):

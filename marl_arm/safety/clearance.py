@@ -8,7 +8,8 @@ import numpy as np
 import pinocchio
 
 from marl_arm.robot.arm import Arm
-from marl_arm.robot.rigid_body import Coupling, build_model
+from marl_arm.robot.coupling import Coupling
+from marl_arm.robot.rigid_body import build_model
 from marl_arm.safety.shapes import Shape, link_shapes
 
 SAMPLES = 100

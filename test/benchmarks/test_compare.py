@@ -13,8 +13,8 @@ from benchmarks.compare import ablations, page, race, tuned
 from benchmarks.compare.arms import MAKERS, PAPER, arm_named
 from benchmarks.compare.broyden import Broyden
 from benchmarks.compare.pink_peer import PinkPeer
-from benchmarks.compare.task import ReachTask, Senses, Shaping
 from marl_arm import Team
+from marl_arm.envs.task import ReachTask, Senses, Shaping
 from marl_arm.experiments.protocol import Score, Trials, evaluate, run_trials
 
 

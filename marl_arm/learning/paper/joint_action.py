@@ -61,9 +61,9 @@ class JointActionValues:
         values = values.reshape(len(state.agents), ACTIONS, -1)
         return np.einsum("nao,no->an", values, self.beliefs.joint(state.agents, known))
 
-    def weights(self, state: FuzzyState, heat: Lane, known: Known = None) -> Vector:
+    def weights(self, state: FuzzyState, heat: Lane) -> Vector:
         """Return the Boltzmann weights of the expected values at a temperature."""
-        return boltzmann(list(self.expected(state, known)), heat, MANY)
+        return boltzmann(list(self.expected(state)), heat, MANY)
 
     def learn(
         self,

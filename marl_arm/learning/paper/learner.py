@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from marl_arm.errors import InputError
-from marl_arm.learning.action_selection import defuzzify, draw
+from marl_arm.learning.action_selection import boltzmann, defuzzify, draw
 from marl_arm.learning.learner import Knowledge, Learner
 from marl_arm.learning.paper.epochs import EPOCH, Epochs, Unguided
 from marl_arm.learning.paper.joint_action import (
@@ -24,7 +24,7 @@ from marl_arm.learning.reward import NEAR, three_cases
 from marl_arm.learning.seeds import Stream, generator
 from marl_arm.learning.value_table import ValueTable
 from marl_arm.robot.arm import Arm
-from marl_arm.robot.lanes import ONE, Lane, Ops, Vector, length
+from marl_arm.robot.lanes import MANY, ONE, Lane, Ops, Vector, length
 
 MAX_JOINTS = 8
 
@@ -145,7 +145,8 @@ class PaperLearner(Learner):
 
     def _weights_at(self, state: FuzzyState, heat: Lane) -> Vector:
         known = {place: leader.choice for place, leader in self._leaders.items()}
-        return self.values.weights(state, heat, known)
+        self.action_values = list(self.values.expected(state, known))
+        return boltzmann(self.action_values, heat, MANY)
 
     def _fuzzify(self, state: State) -> FuzzyState:
         q = np.reshape(state.q, -1) / self._unit
