@@ -31,7 +31,9 @@ PINK_BETWEEN = PinkSettings(lm_damping=1.0, gain=1.0)
 #: Chosen for the least experience to 95% at 1%.
 DEEP: dict[str, dict[str, PpoSettings | SacSettings]] = {
     PAPER: {
-        "PPO": PpoSettings(Shaping(gate=None, span=1.0), ticks=50_000, log_std=-0.3),
+        "PPO": PpoSettings(
+            Shaping(gate=None, span=1.0, episode_ticks=100), ticks=50_000, log_std=-0.3
+        ),
         "SAC": SacSettings(
             Shaping(gate=None, span=1.0, linear=0.0, effort=0.0, episode_ticks=50),
             ticks=6000,

@@ -24,6 +24,8 @@ from marl_arm.ros.tour_node import TourNode
 DISCOVERY = 0.4
 #: Discovery can take this many seconds.
 NEWCOMER = 3.0
+#: Seconds for which a simulated tour waits out a fault.
+PATIENCE = 10.0
 
 
 class GraphRun:
@@ -49,7 +51,8 @@ class GraphRun:
 
             self._recording = Recording(arm, rate, setup.explore_ticks)
         self._explored = 0
-        self._unheard = False
+        self._unheard = self._stuck = False
+        self._moved = time.monotonic()
         self._status = Status.WAITING.value
         self._view: View | None = None
         self._saved: str | None = None
@@ -84,13 +87,21 @@ class GraphRun:
             if tour and not tour.done and self._view and node.reader.status == Status.WAITING:
                 node.send(tour.goal)  # it was dropped, by a refused goal or by disabling
             self._show(node.reader.status)
-            return stop.made or self._unheard or (tour is not None and tour.done)
+            self._watch(node.reader.status)
+            return stop.made or self._unheard or self._stuck or (tour is not None and tour.done)
 
         with self._display:
             runtime.spin_until(finished)
         if setup.parameters.save_to:
             call(runtime, node, "enable", SetBool.Request(data=False))
             self._saved = call(runtime, node, "save_policy", Trigger.Request())
+
+    def _watch(self, status: str) -> None:
+        """Give up a simulated tour that cannot go on. The observer has logged why."""
+        now = time.monotonic()
+        if status != Status.FAULT:
+            self._moved = now
+        self._stuck = bool(self._tour) and self._setup.simulated and now - self._moved > PATIENCE
 
     def _introduce_driver(self, namespace: str) -> None:
         setup = self._setup
@@ -134,7 +145,9 @@ class GraphRun:
             click.echo(f"Wrote {path}")
 
     def check_outcome(self) -> None:
-        """Fail if a whole tour did not hold a single goal."""
+        """Fail if a tour stuck, or did not hold a single goal."""
+        if self._stuck:
+            raise RosError(f"the tour was given up: the arm held for {PATIENCE:g} s; see above")
         if self._tour and self._tour.done and not self._tour.summary()["held"]:
             raise RosError("no goal of the tour was reached")
 

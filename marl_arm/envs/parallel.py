@@ -1,6 +1,7 @@
 """The reach task as a PettingZoo environment: one agent for each joint, and one reward for all."""
 
 from collections.abc import Mapping
+from copy import copy
 from typing import Any
 
 import numpy as np
@@ -50,6 +51,8 @@ class ParallelReach(ParallelEnv):
             raise InputError("the episode is over, or has not begun; call reset")
         if missing := [agent for agent in self.agents if agent not in actions]:
             raise InputError(f"there is no action for {listing(missing)}")
+        if wrong := [agent for agent in self.agents if np.size(actions[agent]) != 1]:
+            raise InputError(f"the action of {listing(wrong)} must be one number")
         self._features, *shared = self._env.step(np.hstack([actions[a] for a in self.agents]))
         rewards, ended, truncated, infos = map(self._for_all, shared)
         observations = self._observations()
@@ -61,7 +64,7 @@ class ParallelReach(ParallelEnv):
         return {a: self._features[[i, count + i, -1]] for i, a in enumerate(self.agents)}
 
     def _for_all(self, value: Any) -> dict[str, Any]:
-        return dict.fromkeys(self.agents, value)
+        return {agent: copy(value) for agent in self.agents}
 
 
 def parallel_env(*args: Any, **options: Any) -> ParallelReach:

@@ -10,7 +10,6 @@ from gymnasium.spaces import Box
 from marl_arm.checks import vectors
 from marl_arm.envs.task import ReachTask, Shaping
 from marl_arm.errors import InputError
-from marl_arm.experiments.protocol import TICKS
 from marl_arm.files import FilePath, shipped
 from marl_arm.learning.plan import TOLERANCE
 from marl_arm.robot.arm import PAPER_ARM, Arm
@@ -35,7 +34,7 @@ class ReachEnv(Env):
             if isinstance(robot, Arm)
             else Arm.from_urdf(robot or shipped(PAPER_ARM), tip, base)
         )
-        self._task = ReachTask(self.arm, shaping or Shaping(episode_ticks=TICKS), 1, self.np_random)
+        self._task = ReachTask(self.arm, shaping or Shaping(), 1, self.np_random)
         self.observation_space = Box(-BOUND, BOUND, (self._task.senses.size,), np.float32)
         self.action_space = Box(-1, 1, (len(self.arm.joints),), np.float32)
 

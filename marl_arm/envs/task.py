@@ -13,7 +13,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from marl_arm.experiments.protocol import MAX_STEP
+from marl_arm.checks import vectors, whole_number
+from marl_arm.errors import InputError
+from marl_arm.experiments.protocol import MAX_STEP, TICKS
 from marl_arm.robot.arm import Arm
 from marl_arm.robot.coupling import Coupling
 from marl_arm.robot.kinematics import transform_of
@@ -31,7 +33,13 @@ class Shaping:
     span: float | None = None
     linear: float = 10.0
     effort: float = 0.1
-    episode_ticks: int = 100
+    episode_ticks: int = TICKS
+
+    def __post_init__(self) -> None:
+        whole_number("episode_ticks", self.episode_ticks, 1, 10**6)
+        vectors("linear and effort", [self.linear, self.effort], 2)
+        if not all(value is None or value > 0 for value in (self.gate, self.span)):
+            raise InputError("gate and span must be above zero, or None")
 
 
 class View(NamedTuple):
@@ -129,5 +137,5 @@ class ReachTask:
         self._tick += 1
         after = self.view.distances
         rewards = shaping.linear * (before - after) + np.log((before + 1e-3) / (after + 1e-3))
-        rewards -= shaping.effort * np.mean(actions**2, axis=1)
+        rewards -= shaping.effort * np.mean(actions.clip(-1, 1) ** 2, axis=1)
         return self.view.features, rewards, self._tick >= shaping.episode_ticks

@@ -73,7 +73,7 @@ class JointAgent:
             self._q, frame, self._motion, order.error[self._own], error, step, order.thrift
         )
         start = order.start[index]
-        move = self.learner.choose(state, order.explore, xp)
+        move = xp.clip(self.learner.choose(state, order.explore, xp), -step, step)
         target = xp.clip(start + move, order.low[index], order.high[index])
         error = moved(error, self._motion, start - target)
         return target, [Decision(error[part], evidence) for part in self._perception.parts]

@@ -12,6 +12,7 @@ from xml.etree import ElementTree
 import numpy as np
 
 from marl_arm.learning.body_fit import Fit, Samples, refine, search
+from marl_arm.learning.frozen_tip import FrozenTip
 from marl_arm.learning.ledger import Knowledge
 from marl_arm.robot.arm import MAX_UNKNOWN_JOINTS, Arm
 from marl_arm.robot.lanes import ONE, Vector
@@ -21,11 +22,15 @@ from marl_arm.robot.urdf import Urdf
 MOST_SAMPLES = 800
 #: A sample is kept once some joint has moved this many radians since the last one.
 SPACING = 0.05
-#: The samples needed for a first fit, for a fit after a surprise, and to call the tip frozen.
-FIRST, AFTER_SURPRISE, TO_FREEZE = 60, 35, 15
+#: The samples needed for a first fit, and for a fit after a surprise.
+FIRST, AFTER_SURPRISE = 60, 35
 HELD_BACK = 12
+#: An arm with no model explores for this many ticks at most without a measured tip.
+BLIND_TICKS = 100
 #: The model is doubted when the tip is this far off, or this many times its usual error.
 SURPRISE, TIMES_USUAL = 0.006, 5.0
+#: No two postures put the tip this far apart, so the sensor's units or frame must be different.
+LOST = 2.0
 #: A fit within the first is taken at once. One beyond the second is not taken, and one beyond the
 #: third means that the tip has nothing to do with the joints.
 GOOD, POOR, HOPELESS = 0.003, 0.03, 0.12
@@ -56,21 +61,51 @@ class Body:
         #: Samples from this one on came after the surprise, and this many are enough to fit again.
         self._onset, self._due = 0, FIRST if not arm.known else math.inf
         self._work: Work | None = None
+        self._frozen, self._blind = FrozenTip(), 0
+
+    @property
+    def usable(self) -> bool:
+        """Whether there is a model that is good enough to reach with."""
+        if self.model is None or not self.doubted or len(self._misses) < 5:
+            return self.model is not None
+        return median(self._misses) <= LOST * self.model.reach
+
+    @property
+    def concern(self) -> str:
+        """What is wrong with the model, if anything."""
+        if self.model is None:
+            return "the arm's geometry is not known yet; it must explore first"
+        if not self.usable:
+            return (
+                "the measured tip is far from the model's, so the arm holds; check its units and "
+                "frame, or explore to fit the model again"
+            )
+        doubt = "the measured tip disagrees with the model, which is fitted again as the arm moves"
+        return doubt if self.doubted else ""
+
+    def explore_blindly(self) -> None:
+        """Count a tick of exploring with no model."""
+        self._blind += 1
+        if self._blind > BLIND_TICKS and not self.fault:
+            self.fault = "no measured tip has come, and without one an unknown arm learns nothing"
 
     def observe(self, q: Vector, tip: Vector) -> None:
         """Take one measurement."""
         if not self._adapts or self.fault:
             return
-        if self.model is not None and not self.doubted:
+        self._blind = 0
+        if self._frozen.shown_by(q, tip, self.model):
+            self.fault = "the measured tip is frozen: it stays put while the joints move"
+            return
+        if self.model is not None:
             self._misses.append(math.dist(tip, self.model.tip_lanes(q, ONE)))
             usual = max(SURPRISE * self.model.reach, TIMES_USUAL * (self.error or 0.0))
-            if len(self._misses) > 4 and median(self._misses) > usual:
+            if not self.doubted and len(self._misses) > 4 and median(self._misses) > usual:
                 self.doubted, self._work = True, None
                 self._onset, self._due = len(self._samples), len(self._samples) + AFTER_SURPRISE
         last = self._samples[-1] if self._samples else [math.inf] * len(q)
         if any(abs(a - b) > step for a, b, step in zip(q, last, self._spacing, strict=False)):
             self._samples.append((*q, *tip))
-            self._check_frozen()
             if len(self._samples) > MOST_SAMPLES and not self.doubted:
                 del self._samples[: MOST_SAMPLES // 2 : 2]
                 self._due = self._due if self.error is None else MOST_SAMPLES
@@ -87,7 +122,9 @@ class Body:
     def clear_fault(self) -> None:
         """Try the sensor again, without what it said while it was at fault."""
         if self.fault:
-            del self._samples[self._onset if self.doubted else -TO_FREEZE :]
+            del self._samples[self._onset if self.doubted else -HELD_BACK :]
+            self._frozen, self._blind = FrozenTip(), 0
+            self._misses.clear()
             self.fault, self._work, self._due = "", None, len(self._samples) + FIRST
 
     def urdf(self) -> str:
@@ -95,10 +132,14 @@ class Body:
         if self.error is None or self.model is None:
             return ""
         ElementTree.indent(robot := self.model.urdf.element)
+        lower, upper = self._arm.working_range()
+        covered = np.ptp(self._since(0).q, axis=0) / np.maximum(upper - lower, 1e-9)
         return (
             f'<?xml version="1.0"?>\n<!-- Learned by marl_arm. Its tip is {self.error:.3g} m from '
-            f"the measured one (the median over {len(self._samples)} postures, sensor noise "
-            f"included). -->\n{ElementTree.tostring(robot, 'unicode')}\n"
+            f"the measured one (the median over the {len(self._samples)} postures that it was "
+            f"fitted to, sensor noise included). These span {np.median(covered):.0%} of a typical "
+            "joint's range; away from them the error can be far larger. -->\n"
+            f"{ElementTree.tostring(robot, 'unicode')}\n"
         )
 
     def arrays(self) -> Knowledge:
@@ -117,16 +158,6 @@ class Body:
             if len(screws.axes) != len(self._arm.joints) or not np.isfinite(samples).all():
                 raise ValueError("the learned geometry does not suit the joints")
             self._adopt(Fit(screws, float(arrays["body/error"])))
-
-    def _check_frozen(self) -> None:
-        recent = self._samples[-TO_FREEZE:]
-        if len(recent) == TO_FREEZE and math.dist(recent[0][-3:], recent[-1][-3:]) < 0.01:
-            rows = np.array(recent)
-            seen = np.ptp(rows[:, -3:], axis=0).max()
-            expected = np.ptp(self.model.tips_flat(rows[:, :-3]), axis=0).max() if self.model else 0
-            stood = self.model is not None and expected > 0.1 * self.model.reach
-            if seen < 0.05 * expected * stood or (seen == 0 and self.model is None):
-                self.fault = "the measured tip is frozen: it stays put while the joints move"
 
     def _since(self, first: int) -> Samples:
         rows = np.array(self._samples[first:])
@@ -155,7 +186,10 @@ class Body:
             self.notice = change if known is not None else "the arm's geometry has been learned"
             return self._take(fit)
         if fit.error > HOPELESS * recent.size and len(recent.q) >= FIRST:
-            self.fault = "the measured tip does not depend on the joints; is it the right marker?"
+            self.fault = (
+                "the measured tip does not depend on the joints; check the marker, the units, and "
+                "that the joints are named in order from the base"
+            )
         self._due = len(self._samples) + HELD_BACK
         return None
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from marl_arm.errors import InputError
 from marl_arm.learning.agent import JointAgent
 from marl_arm.learning.learner import Learner
 from marl_arm.learning.memory import Memory
@@ -78,6 +79,8 @@ class Crew:
                 target, onward = agent.act(decisions.pop())
                 targets.append(target)
                 decisions += onward[::-1]
+        if self.observer.xp.any((total := sum(targets)) != total):
+            raise InputError(f"{type(self._learners[0]).__name__} chose a move that is NaN")
         sent = self.guard(targets, q) if self.guard else targets
         self.observer.end(sent)
         if order.learn:

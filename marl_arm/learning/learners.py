@@ -1,11 +1,10 @@
 """The learners that can be chosen by name."""
 
 from collections.abc import Sequence
-from inspect import isabstract
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
-from marl_arm.errors import InputError, suggestion
+from marl_arm.errors import InputError, listing, suggestion
 from marl_arm.learning.default_learner import DefaultLearner
 from marl_arm.learning.learner import Learner
 from marl_arm.learning.paper.learner import IndependentLearner, PaperLearner
@@ -28,8 +27,10 @@ def learner_named(name: str) -> type[Learner]:
             kind = resolve_name(name)
         except (ImportError, AttributeError, ValueError) as error:
             raise InputError(f"cannot import learner '{name}': {error}") from None
-        if not (isinstance(kind, type) and issubclass(kind, Learner)) or isabstract(kind):
-            raise InputError(f"'{name}' must be a subclass of Learner, with all of its methods")
+        if not (isinstance(kind, type) and issubclass(kind, Learner)):
+            raise InputError(f"'{name}' must be a subclass of Learner")
+        if kind.__abstractmethods__:
+            raise InputError(f"learner '{name}' lacks {listing(sorted(kind.__abstractmethods__))}")
         return kind
     if not isinstance(name, str) or name not in LEARNERS:
         raise InputError(f"unknown learner {name!r}; {suggestion(str(name), LEARNERS)}")
@@ -45,6 +46,8 @@ def make_learners(
     for limb in arm.limbs:
         own = [joint for joint in joints if limb.joints.start <= joint < limb.joints.stop]
         made = kind.create(limb.arm, [joint - limb.joints.start for joint in own], settings.seed)
+        if len(made) != len(own):
+            raise InputError(f"learner '{settings.learner}' must create one learner for each joint")
         learners.update(zip(own, made, strict=True))
     for group in groups:
         for joint in group if len(group) > 1 else ():

@@ -43,9 +43,12 @@ class Observers:
         self, q: Vector, goal: Vector | None, tip: Vector | None, explore: bool
     ) -> list[Order]:
         """Open a tick, and return each limb's order. Without `tip`, it comes from `sensing`."""
-        if self._memory.body.fault:
+        body = self._memory.body
+        if explore and body.model is None:
+            body.explore_blindly()
+        if body.fault:
             goal, explore = None, False
-        elif self._memory.body.model is None:
+        elif body.doubted and not body.usable:
             goal = None
         self._explore, tip = explore, tip or self.sensing.tips(q)
         return [

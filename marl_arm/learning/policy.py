@@ -57,6 +57,8 @@ class Policy:
         }
         arrays: dict[str, Any] = {"header": np.array(json.dumps(header))}
         arrays |= self.ledger.arrays() | self.road_map | self.body
+        if not all(np.isfinite(sums).all() for sums in self.ledger.total().values()):
+            raise OutputError(f"will not write {path}: the learner's knowledge is not finite")
         with replacing(path) as scratch, scratch.open("wb") as file:
             np.savez_compressed(file, **arrays)
 

@@ -1,5 +1,7 @@
 """From measured tips to the tips that the team acts on, and to a better model."""
 
+import math
+
 from marl_arm.learning.body import Body
 from marl_arm.learning.tip_correction import TipCorrection
 from marl_arm.robot.arm import Arm
@@ -19,7 +21,7 @@ class Sensing:
         self._heard, modelled = True, self._model.tip_lanes(q, self._xp)
         for first, correction in zip(range(0, len(modelled), 3), self._corrections, strict=True):
             correction.add(measured[first : first + 3], modelled[first : first + 3])
-        if self._xp is ONE and measured[0] == measured[0]:
+        if self._xp is ONE and math.isfinite(sum(measured)):
             self._body.observe(q, measured)
 
     def tips(self, q: Vector) -> Vector | None:

@@ -71,8 +71,9 @@ class Team:
 
     @property
     def notice(self) -> str:
-        """Why the status is `fault`, or else the last thing that the measured tip has shown."""
-        return self._memory.body.fault or self._memory.body.notice
+        """Why the status is `fault`, what is wrong with the model, or how it was last changed."""
+        body = self._memory.body
+        return body.fault or body.concern or body.notice
 
     @property
     def status(self) -> str | list[str]:

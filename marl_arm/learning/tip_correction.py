@@ -23,7 +23,8 @@ class TipCorrection:
 
     def add(self, measured: Vector, modelled: Vector) -> None:
         """Take a measurement, or NaN, with the model's tip for the posture of its moment."""
-        where, missing = self._xp.where, measured[0] != measured[0]
+        where, total = self._xp.where, measured[0] + measured[1] + measured[2]
+        missing = total != total
         gap = [
             where(missing, o, a - b)
             for a, b, o in zip(measured, modelled, self.offset, strict=True)

@@ -28,7 +28,7 @@ class RealBody(NamedTuple):
             if kind not in (*KINDS, "all"):
                 raise InputError(f"unknown mismatch '{kind}'; {suggestion(kind, (*KINDS, 'all'))}")
         if not arm.is_simple:
-            raise InputError("a mismatch needs an arm with one tip and no mimic joints")
+            raise InputError("model none and mismatch need an arm with one tip and no mimic joints")
         kinds, count = [*kinds, *CHANGES * ("all" in kinds)], len(arm.joints)
         (axes, points, tip, slides), offsets = Screws.of(arm), np.zeros(count)
         scales, slips = 1 + rng.uniform(0.04, 0.1, (2, count)) * rng.choice([-1, 1], (2, count))

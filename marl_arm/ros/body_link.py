@@ -38,6 +38,7 @@ class BodyLink:
         share = setup.parameters.max_correction or (math.inf if setup.simulated else MAX_CORRECTION)
         self._most = share * node.arm.reach if node.arm.known else math.inf
         self._gaps: deque[float] = deque([0.0], maxlen=5)
+        self._note = ""
         self._models = node.create_publisher(String, "model", LATCHED)
         if setup.has_camera or not setup.simulated:
             import scipy.optimize  # noqa: F401  (later, the import would cost several ticks)
@@ -75,16 +76,11 @@ class BodyLink:
 
     def note(self, now: float) -> str:
         """Say what the user should know."""
-        body = self._memory.body
-        if trouble := self._sensor.trouble(now):
-            return trouble
-        if body.model is None:
-            return "the arm's geometry is not known yet; it must explore first"
-        return (
-            "measured_tip disagrees with the model, which is being corrected"
-            if body.doubted
-            else ""
-        )
+        note = self._sensor.trouble(now) or self._memory.body.concern
+        if note != self._note and note and self._node.setup.simulated:
+            self._node.get_logger().info(note)  # On a real arm, the bulletin logs it.
+        self._note = note
+        return note
 
     def _adopt(self) -> None:
         body, setup = self._memory.body, self._node.setup

@@ -109,3 +109,42 @@ def test_an_unknown_arm_holds_until_it_has_explored():
 def test_bad_limits_are_refused(names, lower, upper, cause):
     with pytest.raises((RobotError, InputError), match=cause):
         Arm.from_limits(names, lower, upper)
+
+
+def at_a_goal():
+    team, q, goal = Team(SIX).learn(600), SIX.home, SIX.tip([0.5, 0.4, 0.6, 0.2, 0.3, 0.1])
+    for _ in range(150):
+        q = team.step(q, goal, SIX.tip(q))
+    return team, q, goal
+
+
+def test_a_frozen_tip_stops_the_arm_before_it_has_gone_far():
+    team, q, goal = at_a_goal()
+    seen = SIX.tip(q)
+    for _ in range(50):
+        q = team.step(q, goal + np.array([0.02, 0, 0]), seen)
+    assert "frozen" in team.notice
+    assert np.linalg.norm(SIX.tip(q) - goal) < 0.2 * SIX.reach
+
+
+def test_a_tip_that_lacks_one_coordinate_counts_as_missed():
+    team, q, goal = at_a_goal()
+    assert team.step(q, goal, SIX.tip(q) * [1, 1, np.nan]) == pytest.approx(q)
+    assert team.step(q, goal, SIX.tip(q)) == pytest.approx(q)
+
+
+def test_a_tip_in_millimetres_brings_a_hold_and_a_reason():
+    team, q, goal = at_a_goal()
+    start = q
+    for _ in range(100):
+        q = team.step(q, goal, 1000 * SIX.tip(q))
+    assert "check its units" in team.notice
+    assert np.abs(q - start).max() <= 0.3
+
+
+def test_an_unknown_arm_does_not_go_on_exploring_unseen():
+    team, q = Team(blind(SIX)), SIX.home
+    for _ in range(120):
+        before, q = q, team.step(q, None, explore=True)
+    assert "no measured tip" in team.notice
+    assert np.array_equal(before, q)
