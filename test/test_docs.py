@@ -19,6 +19,8 @@ def blocks(page, language):
 def test_python_examples_run(page, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     for block in blocks(page, "python"):
+        if "gymnasium" in block:
+            pytest.importorskip("pettingzoo")
         exec(block, {})
         assert capsys.readouterr().out
 

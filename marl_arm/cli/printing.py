@@ -19,6 +19,7 @@ def progress_display() -> "Progress":
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 
     console = Console(stderr=True)
+    console.quiet = not console.is_terminal  # rich 13 ends even a disabled bar with a newline
     return Progress(
         TextColumn("{task.description}", markup=False),
         BarColumn(),

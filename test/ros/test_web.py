@@ -6,6 +6,7 @@ import time
 
 import numpy as np
 import pytest
+from geometry_msgs.msg import PointStamped
 from PIL import Image
 from support.command import COMMAND
 from support.driving import driving
@@ -26,6 +27,10 @@ FLAGS = [
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as server:
         return server.getsockname()[1]
+
+
+def point_of(goal):
+    return [goal.point.x, goal.point.y, goal.point.z]
 
 
 def red_arrow(page):
@@ -61,6 +66,7 @@ def test_a_goal_dragged_in_the_browser_is_reached(arm, policy):
         playwright.sync_playwright() as tools,
     ):
         try:
+            goals = user.record(PointStamped, "goal")
             user.wait_status("reached")
             user.wait(lambda: user.count_subscribers("action_values"))
             page = tools.chromium.launch(executable_path=chromium, args=FLAGS).new_page(
@@ -76,9 +82,10 @@ def test_a_goal_dragged_in_the_browser_is_reached(arm, policy):
             page.mouse.down()
             page.mouse.move(arrow[0] + 100, arrow[1] + 30, steps=3)
             page.mouse.up()
-            user.wait(lambda: arm.tip(user.q)[0] > start[0] + 0.02 and user.status == "reached")
+            user.wait(lambda: goals and goals[-1].point.x > start[0] + 0.02)
+            user.wait(lambda: np.allclose(arm.tip(user.q), point_of(goals[-1]), atol=0.0012))
             page.locator("#status", has_text="reached").wait_for()
-            assert arm.tip(user.q)[1] == pytest.approx(start[1], abs=0.002)
+            assert goals[-1].point.y == pytest.approx(start[1], abs=0.002)
 
             page.get_by_label("joint_1").check()
             user.call("explore", True)

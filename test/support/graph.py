@@ -47,6 +47,11 @@ class User(Node):
         self.markers = self.record(MarkerArray, "markers")
         self.diagnostics = self.record(DiagnosticArray, "diagnostics")
         self._goals = self.create_publisher(PointStamped, "goal", 10)
+        # Fast DDS drops the reply to a client that it has only just heard of.
+        self._callers = {
+            name: self.create_client(Trigger if name == "save_policy" else SetBool, name)
+            for name in ("enable", "explore", "save_policy")
+        }
 
     def record(self, kind, topic, qos=1000):
         messages = []
@@ -85,7 +90,7 @@ class User(Node):
 
     def call(self, service, value=None):
         kind = Trigger if value is None else SetBool
-        client = self.create_client(kind, service)
+        client = self._callers[service]
         self.wait(client.service_is_ready)
         call = client.call_async(kind.Request() if value is None else kind.Request(data=value))
         self.wait(call.done)
