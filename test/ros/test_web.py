@@ -3,18 +3,19 @@ import shutil
 import socket
 import subprocess
 import time
+from importlib.util import find_spec
 
 import numpy as np
 import pytest
-from geometry_msgs.msg import PointStamped
 from PIL import Image
 from support.command import COMMAND
 from support.driving import driving
-from support.graph import new_namespace, user_of
+from support.graph import PointStamped, new_namespace, user_of
 
 from marl_arm import Arm, Team
 
-pytest.importorskip("viser")
+# Under launch_testing, importorskip here would skip the whole folder.
+pytestmark = pytest.mark.skipif(not find_spec("viser"), reason="the web extra is missing")
 
 #: Software drawing, and none of the browser's own traffic.
 FLAGS = [
