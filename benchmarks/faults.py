@@ -25,6 +25,7 @@ from marl_arm import Team
 from marl_arm.experiments.statistics import table
 from marl_arm.experiments.tour import Tour
 from marl_arm.ros.graph import discovery_environment, graph_nodes
+from marl_arm.ros.joint_reader import DISTRUST
 from marl_arm.ros.one_process import start_nodes
 from marl_arm.ros.parameters import Parameters
 from marl_arm.ros.runtime import ros_runtime
@@ -66,7 +67,7 @@ def time_to_hold(user: Operator, kind: str, rng: np.random.Generator) -> float:
     if rival:
         user.destroy_publisher(rival)
     user.set(**HEALTHY)
-    user.wait_ticks(5)
+    user.runtime.spin_until(lambda: False, DISTRUST + 0.3)
     user.commands.clear()
     return held
 

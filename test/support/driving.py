@@ -44,6 +44,7 @@ class Operator(User):
         self.commands, self.command_times = [], []
         self.create_subscription(KINDS[output], "driver/command", self._on_command, 1000)
         self.rejections = self.record(String, "mock/rejected")
+        self.hearing = self.record(String, "mock/hearing")
         self.diagnostics = self.record(DiagnosticArray, "/diagnostics")
         self.tips = self.record(PointStamped, "tip")
         self._settings = self.create_publisher(String, "mock/set", 10)
@@ -82,7 +83,8 @@ class Operator(User):
         self.wait(said)
 
     def enable(self):
-        self.wait(lambda: self.status in ("disabled", "fault"))
+        # The guard may discover the driver before the driver discovers the guard.
+        self.wait(lambda: self.hearing and self.status in ("disabled", "fault"))
         assert self.call("enable", True).success
         self.wait_status("waiting")
 

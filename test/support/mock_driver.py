@@ -66,9 +66,15 @@ class MockDriver(Node):
             "joint_state": (JointState, self.on_joint_state),
         }[options["output"]]
         qos = RELIABLE if options["reliable_commands"] else SENSOR
-        self.create_subscription(kind, "driver/command", callback, qos)
+        self.commands = self.create_subscription(kind, "driver/command", callback, qos)
+        self.hearing = self.create_publisher(String, "mock/hearing", RELIABLE)
         self.create_subscription(String, "mock/set", self.on_set, RELIABLE)
         self.create_timer(1 / RATE, self.cycle)
+        self.create_timer(0.05, self.say_if_hearing)
+
+    def say_if_hearing(self):
+        if self.commands.get_publisher_count():
+            self.hearing.publish(String())
 
     def clock(self):
         offset = self.options["clock_offset"]
