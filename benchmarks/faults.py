@@ -45,13 +45,22 @@ FAULTS = {
 }
 
 
-def time_to_hold(user: Operator, kind: str, rng: np.random.Generator) -> float:
-    """Set off, inject a fault at a random moment, and put things right afterwards."""
+def set_off(user: Operator, rng: np.random.Generator) -> bool:
+    """Get the arm up to speed. Say False if the guard holds unprovoked, as on a busy machine."""
+    user.commands.clear()
     user.enable()
     user.send_goal(ARM.tip([user.q[0] - np.copysign(1.5, user.q[0]), 0.4, 1.1, 0, 0.5, 0]))
-    user.wait_commands(15)
-    user.wait(lambda: np.abs(np.diff(user.sent[-10:, 0])).min() > 0.02)
+
+    def moving() -> bool:
+        return len(user.commands) >= 15 and np.abs(np.diff(user.sent[-10:, 0])).min() > 0.02
+
+    user.wait(lambda: user.status == "fault" or moving())
     user.runtime.spin_until(lambda: False, 0.1 * rng.random())
+    return user.status != "fault"
+
+
+def time_to_hold(user: Operator, kind: str, rng: np.random.Generator) -> float:
+    """Inject a fault, and put things right afterwards."""
     time.sleep(0.02 * rng.random())
     agent, struck, rival = user.processes["agent_3"], time.monotonic(), None
     if kind == "an agent stops":
@@ -68,21 +77,24 @@ def time_to_hold(user: Operator, kind: str, rng: np.random.Generator) -> float:
         user.destroy_publisher(rival)
     user.set(**HEALTHY)
     user.runtime.spin_until(lambda: False, DISTRUST + 0.3)
-    user.commands.clear()
     return held
 
 
 def hold_times(count: int) -> str:
     """Inject each kind of fault in turn."""
     times: dict[str, list[float]] = {kind: [] for kind in FAULTS}
-    rng = np.random.default_rng(0)
+    rng, unprovoked = np.random.default_rng(0), 0
     with tempfile.TemporaryDirectory() as folder:
         Team(ARM).learn(100).save(policy := Path(folder, "policy.npz"))
         with driving(policy, separate=["agent_3", "command_guard"], timeout="auto") as user:
             for _, kind in zip(range(count), cycle(FAULTS)):
+                while not set_off(user, rng):
+                    unprovoked += 1
+                    user.runtime.spin_until(lambda: False, 1.0)
                 times[kind].append(time_to_hold(user, kind, rng))
     rows = [[k, len(t), f"{np.median(t):.3f}", f"{max(t):.3f}"] for k, t in times.items() if t]
-    return table(["Fault", "Count", "Median (s)", "Worst (s)"], rows)
+    header = ["Fault", "Count", "Median (s)", "Worst (s)"]
+    return f"{table(header, rows)}\n\nHolds with no injected fault: {unprovoked}."
 
 
 def memory_use(hours: float) -> str:
