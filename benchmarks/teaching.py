@@ -44,7 +44,6 @@ def offline(arm: Arm, arms: int, demonstrations: int, seed: int, ticks: int) -> 
 def over_ros(arm: Arm, arms: int, seed: int, ticks: int) -> Team:
     """Explore on PD arms that share over DDS, and take the first one's policy once it has all."""
     from rclpy.node import Node
-    from std_srvs.srv import Trigger
 
     from marl_arm.errors import RosError
     from marl_arm.ros.one_process import call, start_nodes
@@ -59,7 +58,7 @@ def over_ros(arm: Arm, arms: int, seed: int, ticks: int) -> Team:
         runtime.spin_until(lambda: False, ticks / 20 + (1.3 if arms > 1 else 0.2))
         while True:
             try:
-                team = Team.load(call(runtime, user, "save_policy", Trigger.Request()), arm)
+                team = Team.load(call(runtime, user, "save_policy"), arm)
             except RosError:
                 continue
             if team.experience == ticks * arms:

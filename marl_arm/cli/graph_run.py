@@ -6,7 +6,6 @@ import time
 from dataclasses import asdict
 
 import click
-from std_srvs.srv import SetBool, Trigger
 
 from marl_arm.cli.printing import arm_facts, arm_line, print_json, progress_display
 from marl_arm.errors import RosError
@@ -93,8 +92,8 @@ class GraphRun:
         with self._display:
             runtime.spin_until(finished)
         if setup.parameters.save_to:
-            call(runtime, node, "enable", SetBool.Request(data=False))
-            self._saved = call(runtime, node, "save_policy", Trigger.Request())
+            call(runtime, node, "enable", False)
+            self._saved = call(runtime, node, "save_policy")
 
     def _watch(self, status: str) -> None:
         """Give up a simulated tour that cannot go on. The observer has logged why."""

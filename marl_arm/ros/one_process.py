@@ -21,11 +21,10 @@ def start_nodes(runtime: Runtime, specs: Iterable[NodeSpec], setup: Setup, names
         runtime.add(node_class(spec.executable), spec.name, **options)
 
 
-def call(runtime: Runtime, node: Any, service: str, request: Any) -> str:
-    """Call one of the graph's services, and return its message or raise it."""
-    client = node.create_client(
-        SetBool if isinstance(request, SetBool.Request) else Trigger, service
-    )
+def call(runtime: Runtime, node: Any, service: str, value: bool | None = None) -> str:
+    """Call a service, which is a Trigger unless given a value. Return its message or raise it."""
+    request = Trigger.Request() if value is None else SetBool.Request(data=value)
+    client = node.create_client(Trigger if value is None else SetBool, service)
     if runtime.spin_until(client.service_is_ready, TIMEOUT):
         reply = client.call_async(request)
         if runtime.spin_until(reply.done, 2 * TIMEOUT):
