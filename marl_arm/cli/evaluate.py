@@ -2,7 +2,7 @@
 
 import click
 
-from marl_arm.cli.options import PLOTS, check_picture, json_option, robot_options
+from marl_arm.cli.options import PLOTS, check_picture, groups_option, json_option, robot_options
 from marl_arm.cli.printing import (
     arm_facts,
     arm_line,
@@ -19,9 +19,7 @@ from marl_arm.cli.printing import (
 @click.option("--trials", default=1000, show_default=True, help="How many goals to try.")
 @click.option("--seed", default=0, show_default=True, help="The seed of the trials.")
 @click.option("--plot", metavar="FILE", help="Plot the share of goals reached by each tick.")
-@click.option(
-    "--groups", default="1", metavar="N|all|'A B; C'", help="The joints that each agent owns."
-)
+@groups_option
 @click.option("--learner", metavar="MODULE:CLASS", help="The policy's learner, if it is your own.")
 @json_option
 def evaluate(

@@ -13,6 +13,11 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 
 PLOTS = (".png", ".svg", ".pdf")
 
+LEARNER_HELP = "default, paper, paper-independent, or your own as module:Class."
+
+groups_option = click.option(
+    "--groups", default="1", metavar="N|all|'A B; C'", help="The joints that each agent owns."
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 
 
@@ -68,7 +73,7 @@ def graph_options(command: Command) -> Command:
         (["--max-step"], "RAD", "Radians per tick.  [default: 0.1]"),
         (["--rate"], "HZ", "Ticks per second.  [default: 20]"),
         (["--seed"], "N", "The seed of all random choices.  [default: 0]"),
-        (["--learner"], "NAME", "default, paper, paper-independent, or your own as module:Class."),
+        (["--learner"], "NAME", LEARNER_HELP),
         (["--save", "save_to"], "FILE", "Write the policy here on exit."),
         (["--policy"], "FILE", "Start from this policy file."),
     ]:

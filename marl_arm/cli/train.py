@@ -2,7 +2,15 @@
 
 import click
 
-from marl_arm.cli.options import PLOTS, check_picture, json_option, not_empty, robot_options
+from marl_arm.cli.options import (
+    LEARNER_HELP,
+    PLOTS,
+    check_picture,
+    groups_option,
+    json_option,
+    not_empty,
+    robot_options,
+)
 from marl_arm.cli.printing import (
     arm_facts,
     arm_line,
@@ -47,12 +55,10 @@ from marl_arm.cli.printing import (
 @click.option(
     "--policy", metavar="FILE", callback=not_empty, help="Carry on from this policy file."
 )
-@click.option("--learner", metavar="NAME", help="default, paper or paper-independent.")
+@click.option("--learner", metavar="NAME", help=LEARNER_HELP)
 @click.option("--seed", type=int, help="The seed of all random choices.  [default: 0]")
 @click.option("--max-step", type=float, help="Radians per tick.  [default: 0.1]")
-@click.option(
-    "--groups", default="1", metavar="N|all|'A B; C'", help="The joints that each agent owns."
-)
+@groups_option
 @json_option
 def train(
     robot: str | None,
