@@ -23,11 +23,7 @@ WHOLE_MAP_PERIOD = 3.0
 
 
 class Fleet:
-    """One arm's link to the others.
-
-    Attributes:
-        refusal: Why an arm on the same topic is being ignored, if one is.
-    """
+    """One arm's link to the others."""
 
     def __init__(self, node: GraphNode, memory: Memory, knowledge: TeamKnowledge) -> None:
         self._node, self._memory, self._knowledge = node, memory, knowledge
@@ -40,15 +36,27 @@ class Fleet:
         self._told_keys: set[int] = set()
         self._whole_map_sent = self._refused = -np.inf
         self._map_wanted = self._agents_behind = self._gathering = False
-        self._refusal = ""
+        self._refusal, self._informed = "", memory.experience > 0
         topic = f"{node.setup.parameters.fleet.rstrip('/')}/fleet_knowledge"
         self._publisher = node.create_publisher(UInt8MultiArray, topic, RELIABLE)
         node.create_subscription(UInt8MultiArray, topic, self._on_message, RELIABLE)
         node.every(PERIOD, self._gather)
 
     @property
+    def informed(self) -> bool:
+        """Whether the agents have anything to reach with, of their own or from another arm."""
+        self._informed = self._informed or (self._memory.experience > 0 and not self._agents_behind)
+        return self._informed
+
+    @property
     def refusal(self) -> str:
+        """Why an arm on the same topic is being ignored, if one is."""
         return self._refusal if time.monotonic() - self._refused < 3 * PERIOD else ""
+
+    @property
+    def note(self) -> str:
+        """What the user should know."""
+        return self.refusal or ("" if self.informed else "no arm of the fleet has learned anything")
 
     def _gather(self) -> None:
         if self._gathering:

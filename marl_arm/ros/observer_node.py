@@ -106,7 +106,8 @@ class ObserverNode(GraphNode):
         wishes, q = self._wishes, self._state.q
         self._stamp, self._opened = self._state.stamp, now
         explore = self._ready and wishes.explore_ticks > 0
-        goal = wishes.goal if self._ready and not explore else None
+        able = self._ready and (self._fleet is None or self._fleet.informed)
+        goal = wishes.goal if able and not explore else None
         self._live = explore or goal is not None
         self._body.sense(self._stamp, q)
         self._open = self._observer.begin(q, goal, None, explore)
@@ -188,7 +189,7 @@ class ObserverNode(GraphNode):
             self._bulletin.announce(Status.DISABLED, self._guard_note)
         else:
             hindrance = self._guard_note if status is Status.BLOCKED else ""
-            hindrance = hindrance or (self._fleet.refusal if self._fleet else "")
+            hindrance = hindrance or (self._fleet.note if self._fleet else "")
             self._bulletin.announce(
                 status, self._trouble or hindrance or self._body.note(self._opened)
             )

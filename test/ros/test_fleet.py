@@ -56,6 +56,19 @@ def test_an_arm_reaches_on_what_another_learned_and_a_stranger_is_refused(arm):
         assert arm.tip(pupil.q) == pytest.approx([0.03, 0.06, 0], abs=0.0012)
 
 
+def test_an_arm_that_knows_nothing_keeps_its_goal_until_another_has_learned(arm):
+    with ros_runtime() as runtime:
+        lab, goal = new_namespace(), [0.03, 0.06, 0]
+        [pupil] = join(runtime, new_namespace(), fleet=lab, explore=0, goal=goal)
+        pupil.wait(lambda: any("learned" in r.status[0].message for r in pupil.diagnostics))
+        pupil.wait_states(50)
+        assert not pupil.commands
+        join(runtime, new_namespace(), fleet=lab, explore=2)
+        pupil.wait_status("reached")
+        assert "blocked" not in [status.data for status in pupil.statuses]
+        assert arm.tip(pupil.q) == pytest.approx(goal, abs=0.002)
+
+
 @pytest.mark.parametrize(("links", "arms", "count"), [(4, 1, 8), (50, 1, 21), (4, 2, 8), (4, 9, 1)])
 def test_nodes_are_grouped_to_fit_what_dds_can_find(links, arms, count):
     setup = Setup.load(Parameters(robot="snake.xacro", xacro_args=f"links:={links}"))

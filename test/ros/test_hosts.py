@@ -10,6 +10,7 @@ import time
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+import numpy as np
 import pytest
 from support.command import COMMAND
 
@@ -103,17 +104,22 @@ def test_a_fleet_survives_a_partition_and_a_killed_process(arm, tmp_path):
         watcher.statuses(a="reached", b="reached", c="reached")
 
         def agree(seen):
+            """An observer's entry has its ticks as its version, and no agent's comes near."""
             knows = [seen.get((name, "knows")) for name in ("/a", "/b", "/c")]
-            return None not in knows and knows[0] == knows[1] == knows[2]
+            same = None not in knows and knows[0] == knows[1] == knows[2]
+            return same and sorted(knows[0][0].values())[-3:] == [200, 200, 240]
 
-        watcher.latest.clear()
         watcher.until(agree)
         b.kill()
         b.wait()
-        [b] = stack.enter_context(running([sim(second, "b", "--explore", 0, "--save", saves[1])]))
-        watcher.until(lambda seen: not agree(seen))
-        watcher.until(agree)
-        for process in (a, b, c):
+        # A tour fails unless a goal is reached, which now takes what the others know.
+        again = sim(second, "b", "--explore", 0, "--tour", 1, "--save", saves[1])
+        [b] = stack.enter_context(running([again]))
+        assert b.wait(60) == 0
+        for process in (a, c):
             process.terminate()
-        assert [process.wait(30) for process in (a, b, c)] == [0, 0, 0]
-    assert [Team.load(save, arm).experience for save in saves] == [20 * (10 + 12 + 10)] * 3
+            assert process.wait(30) == 0
+    teams = [Team.load(save, arm) for save in saves]
+    assert [team.experience for team in teams] == [20 * (10 + 12 + 10)] * 3
+    for team in teams[1:]:
+        np.testing.assert_equal(team.policy().ledger.total(), teams[0].policy().ledger.total())
