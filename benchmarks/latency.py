@@ -1,6 +1,6 @@
 """State-to-command latency of the graph, beside a bare relay with as many hops.
 
-    python -m benchmarks.latency [--robot FILE --tip LINK] [--ticks N]
+    python -m benchmarks.latency [--robot FILE --tip LINK] [--ticks N] [--raw]
 
 A stand-in driver publishes `joint_states` and times the command that answers. The graph and the
 relay run at once and take turns, so that both meet the same noise. The goal changes every 15
@@ -67,7 +67,7 @@ class Driver(Node):
             self._goals.publish(PointStamped(point=Point(x=x, y=y, z=z)))
 
 
-def measure(setup: Setup, one_process: bool, ticks: int) -> None:
+def measure(setup: Setup, one_process: bool, ticks: int, raw: bool = False) -> None:
     """Run one layout, and print a row for exploring and a row for reaching."""
     ours, bare = f"/graph_{os.getpid()}", f"/relay_{os.getpid()}"
     joints = len(setup.arm.joints)
@@ -77,11 +77,13 @@ def measure(setup: Setup, one_process: bool, ticks: int) -> None:
         if one_process:
             start_nodes(runtime, specs, setup, ours)
             for index in range(joints + 2):
-                runtime.add(Relay, index, joints, namespace=bare)
+                runtime.add(Relay, index, joints, raw, namespace=bare)
         else:
             relay = [sys.executable, "-m", "benchmarks.relay"]
             stack.enter_context(
-                running([*relay, str(i), str(joints), bare] for i in range(joints + 2))
+                running(
+                    [*relay, str(i), str(joints), str(int(raw)), bare] for i in range(joints + 2)
+                )
             )
             processes = stack.enter_context(running(node_command(spec, ours) for spec in specs))
         drivers = [runtime.add(Driver, setup, namespace=name) for name in (ours, bare)]
@@ -126,7 +128,8 @@ def _peak_megabytes(process: Any) -> float:
 @robot_options
 @click.option("--ticks", default=3000, show_default=True)
 @click.option("--rate", default=100.0, show_default=True)
-def main(ticks: int, **given: Any) -> None:
+@click.option("--raw", is_flag=True, help="The relay passes bytes between its nodes.")
+def main(ticks: int, raw: bool, **given: Any) -> None:
     """Print a Markdown table."""
     os.environ.update(discovery_environment(network=False))
     values = {name: value for name, value in given.items() if value}
@@ -134,7 +137,7 @@ def main(ticks: int, **given: Any) -> None:
     click.echo("| Layout | Mode | Median µs, graph / relay | p99 µs | States answered |")
     click.echo("|---|---|---|---|---|")
     for one_process in (True, False):
-        measure(setup, one_process, ticks)
+        measure(setup, one_process, ticks, raw)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,6 @@
 """The joint agent: a plain object, which `Team` and the ROS nodes both drive."""
 
 import math
-from collections.abc import Sequence
 from operator import add
 
 from marl_arm.learning.learner import Learner
@@ -46,8 +45,8 @@ class JointAgent:
             self._take(self._next_model)
         return self._perception.place(frame, order.q, self._xp)
 
-    def ascend(self, below: Sequence[Report]) -> Report:
-        """Take the children's reports, and add this joint to them."""
+    def ascend(self, below: list[Report]) -> Report:
+        """Pop the children's reports off a stack, the first child's first, and add this joint."""
         order = self.order
         report = self._perception.join(below)
         motion, report.coupled = self._perception.motion(report.tip, report.coupled)
@@ -76,7 +75,10 @@ class JointAgent:
         move = xp.clip(self.learner.choose(state, order.explore, xp), -step, step)
         target = xp.clip(start + move, order.low[index], order.high[index])
         error = moved(error, self._motion, start - target)
-        return target, [Decision(error[part], evidence) for part in self._perception.parts]
+        onward = []
+        for part in self._perception.parts:
+            onward.append(Decision(error[part], evidence))
+        return target, onward
 
     def imitate(self, move: Lane) -> None:
         """In place of `act`: take a teacher's move as this agent's own."""

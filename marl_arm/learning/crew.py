@@ -37,8 +37,7 @@ def resolve(agents: Sequence[JointAgent], order: Order) -> Report:
     for agent in agents:
         frames += agent.descend(order, frames.pop())[::-1]
     for agent in reversed(agents):
-        first = len(reports) - len(agent.children)
-        reports[first:] = (agent.ascend(reports[first:][::-1]),)
+        reports.append(agent.ascend(reports))
     return reports[0]
 
 

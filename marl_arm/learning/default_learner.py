@@ -24,7 +24,7 @@ from marl_arm.learning.reward import squared_distance_drop
 from marl_arm.learning.seeds import Stream, generator
 from marl_arm.learning.value_function import ACTION, SIZE, FittedValues
 from marl_arm.robot.arm import Arm
-from marl_arm.robot.lanes import Lane, Ops, Vector, length
+from marl_arm.robot.lanes import Lane, Ops, Vector, dot, length
 
 TEMPERATURE = 0.05
 EFFORT = 0.12
@@ -62,6 +62,8 @@ class DefaultLearner(Learner):
         return squared_distance_drop(before, after)
 
     def choose(self, state: State, explore: bool, xp: Ops) -> Lane:
+        if not xp.any(state.step):  # the arm holds, or is on its way to a posture
+            return state.step
         alignment, lever, distance = self._sense(state, xp)
         span = xp.minimum(state.step, distance / lever)
         self.action_values = values = self.values.values(alignment, span * lever / distance, xp)
@@ -84,7 +86,8 @@ class DefaultLearner(Learner):
         closeness = span * lever / distance
         weight = span * lever * distance * (length(state.goal, xp) > NOISE_FLOOR * self._reach)
         row = self.values.features(alignment, closeness, move / span, weight, xp)
-        return [*row, (weight * xp.maximum(closeness, 1.0)) ** 2]
+        row.append((weight * xp.maximum(closeness, 1.0)) ** 2)
+        return row
 
     def learn(self, evidence: Vector, reward: Lane) -> None:
         if self._updates:
@@ -92,10 +95,10 @@ class DefaultLearner(Learner):
 
     def reflect(self) -> None:
         while self._samples:
-            sample = np.reshape(self._samples.pop(), (SIZE + 2, -1))
-            sample = sample[:, (sample[SIZE] > 0) & np.isfinite(sample[-1])]
-            sample /= np.sqrt(sample[SIZE])
-            sample = sample[:, np.abs(sample[-1]) <= self._most_reward]
+            sample = np.array(self._samples.pop()).reshape(SIZE + 2, -1)
+            norm = np.sqrt(sample[SIZE])
+            credible = np.abs(sample[-1]) < self._most_reward * norm
+            sample = sample[:, credible] / norm[credible]
             self.values.add(sample[:SIZE], sample[-1])
 
     def knowledge(self) -> Knowledge:
@@ -106,18 +109,6 @@ class DefaultLearner(Learner):
 
     def _sense(self, state: State, xp: Ops) -> tuple[Lane, Lane, Lane]:
         """Return the alignment, d and |e|. Neither length is ever quite zero."""
-        motion, error, along, levers, errors = state.motion, state.error, 0.0, 0.0, 0.0
-        for i in range(0, len(motion), 3):
-            tx, ty, tz, ex, ey, ez = (
-                motion[i],
-                motion[i + 1],
-                motion[i + 2],
-                error[i],
-                error[i + 1],
-                error[i + 2],
-            )
-            along = along + tx * ex + ty * ey + tz * ez
-            levers = levers + tx * tx + ty * ty + tz * tz
-            errors = errors + ex * ex + ey * ey + ez * ez
-        lever, distance = xp.sqrt(levers) + self._tiny, xp.sqrt(errors) + self._tiny
-        return along / (lever * distance), lever, distance
+        motion, error, tiny = state.motion, state.error, self._tiny
+        lever, distance = xp.sqrt(dot(motion, motion)) + tiny, xp.sqrt(dot(error, error)) + tiny
+        return dot(motion, error) / (lever * distance), lever, distance

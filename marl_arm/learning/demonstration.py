@@ -1,7 +1,7 @@
 """Demonstrations on an arm, and how a team learns from them."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from operator import sub
 from typing import NamedTuple
@@ -104,7 +104,7 @@ def _learn(arm: Arm, learners: Sequence[Learner], steps: Steps, step: float) -> 
     resolve(agents, first)
     for agent in agents:
         agent.imitate(next_q[agent.index] - q[agent.index])
-    report = resolve(agents, first._replace(tick=1, learn=True, error=after, q=next_q))
+    report = resolve(agents, replace(first, tick=1, learn=True, error=after, q=next_q))
     for learner in learners:
         learner.learn(report.evidence, reward)
         learner.reflect()

@@ -10,6 +10,7 @@ import numpy as np
 from marl_arm.learning.plan import TOLERANCE, Sight
 from marl_arm.learning.road_map import RoadMap
 from marl_arm.robot.arm import Arm
+from marl_arm.robot.lanes import ONE, Vector
 
 MOST_TRIES = 6
 #: How many remembered postures are weighed: more with each stall, and fewer for a new goal.
@@ -53,6 +54,9 @@ class Detours:
         self._ticks_per_reach = RADIANS_PER_REACH / step
         self._weights = arm.levers / arm.reach
         self._stalls: list[Stall] = []
+        #: The last shortcut, and all that it depends on.
+        self._way: Vector | None = None
+        self._asked: Vector = ()
 
     def clear(self) -> None:
         """Start the search for another goal."""
@@ -63,19 +67,13 @@ class Detours:
         room = np.minimum(q - self._arm.lower, self._arm.upper - q)
         return np.asarray((room < 0.2 * self._steps) & (self._arm.levers > 0))
 
-    def shortcut(self, sight: Sight, distance: float) -> np.ndarray | None:
+    def shortcut(self, goal: Vector, planned: Vector, locked: Sequence[int]) -> Vector | None:
         """For a new goal: return the way toward a remembered posture, if one is handy."""
-        if not len(self._map):
-            return None
-        q = np.array(sight.planned)
-        postures, gaps = self._map.near(
-            sight.goal, q, SHORTCUT_CANDIDATES, SHORT_LEVER, sight.locked
-        )
-        ticks = np.abs(postures - q) / self._steps
-        cost = ticks.max(axis=1) + 0.5 * ticks.sum(axis=1) + self._ticks_per_reach * gaps
-        cost[cost > HANDY * self._ticks_per_reach * distance] = np.inf
-        posture = self._cheapest(q, postures, cost)
-        return None if posture is None else q + SHORTCUT_SHARE * (posture - q)
+        question = (*goal, *planned, *locked, self._map.digest)
+        if question != self._asked:
+            self._asked = question
+            self._way = self._find_shortcut(goal, planned, locked) if len(self._map) else None
+        return self._way
 
     def after_stall(self, sight: Sight, distance: float) -> np.ndarray | None:
         """Note a stall. Return a posture near the goal and unlike those that stalled, if any."""
@@ -100,6 +98,15 @@ class Detours:
         """Return the stall that came nearest to the goal, if it is worth going back to."""
         best = min(self._stalls, key=lambda stall: stall.distance, default=None)
         return best.q if best and best.distance < distance - 0.2 * TOLERANCE else None
+
+    def _find_shortcut(self, goal: Vector, planned: Vector, locked: Sequence[int]) -> Vector | None:
+        q, distance = np.array(planned), math.dist(goal, self._arm.tip_lanes(planned, ONE))
+        postures, gaps = self._map.near(goal, q, SHORTCUT_CANDIDATES, SHORT_LEVER, locked)
+        ticks = np.abs(postures - q) / self._steps
+        cost = ticks.max(axis=1) + 0.5 * ticks.sum(axis=1) + self._ticks_per_reach * gaps
+        cost[cost > HANDY * self._ticks_per_reach * distance / self._arm.reach] = np.inf
+        posture = self._cheapest(q, postures, cost)
+        return None if posture is None else (q + SHORTCUT_SHARE * (posture - q)).tolist()
 
     def _cheapest(self, q: np.ndarray, postures: np.ndarray, cost: np.ndarray) -> np.ndarray | None:
         """Pick a posture of finite cost. Under a guard it must be free, and best has a free way."""

@@ -5,7 +5,7 @@ slow the arm to a crawl, and one that sags does not drift. The gap between comma
 has two parts: motion that is still to come, and an *offset* that the servo will never close.
 """
 
-from typing import NamedTuple
+from operator import sub
 
 from marl_arm.learning.health import INTERVAL, Health
 from marl_arm.robot.arm import Arm
@@ -18,13 +18,8 @@ PATIENCE = 8
 JUMP = 2.5
 
 
-class Window(NamedTuple):
-    """The per-joint fields of an `Order`."""
-
-    start: Vector
-    low: Vector
-    high: Vector
-    ahead: Vector
+#: The per-joint fields of an `Order`: start, low, high and ahead.
+Window = tuple[list[Lane], list[Lane], list[Lane], list[Lane]]
 
 
 class Execution:
@@ -58,27 +53,35 @@ class Execution:
             self._offset = [xp.where(jumped, 0.0, offset) for offset in self._offset]
             self._sent_before = self._sent
             self._jumped = self._jumped | jumped
-        self._age += 1
-        if self._age % INTERVAL == 0:
-            self.health.check(q, self._sent, self._jumped)
-            self._jumped = False
-        if self._age % PATIENCE == 0:
-            self._absorb_standing_gaps()
         return jumped
 
     def record(self, sent: Vector) -> None:
-        """Take note of the targets that really went to the arm."""
+        """Take note of the targets that really went to the arm.
+
+        No command waits on this, so here is also where the last measurement is judged.
+        """
+        self._age += 1
+        if self._age % INTERVAL == 0:
+            self.health.check(self._q, self._sent, self._jumped)
+            self._jumped = False
+        if self._age % PATIENCE == 0:
+            self._absorb_standing_gaps()
         self._sent_before, self._sent = self._sent, sent
+
+    @property
+    def started(self) -> bool:
+        """Whether a measurement has come."""
+        return bool(self._q)
 
     def planned(self, arm: int) -> list[float]:
         """Return the posture in which one arm of the batch will come to rest."""
-        sent, offsets = self._xp.pick(self._sent, arm), self._xp.pick(self._offset, arm)
-        return [target - offset for target, offset in zip(sent, offsets, strict=True)]
+        return list(map(sub, self._xp.pick(self._sent, arm), self._xp.pick(self._offset, arm)))
 
     def locked(self, arm: int) -> list[int]:
         """List one arm's locked joints."""
-        flags = self._xp.pick(self.health.locked, arm) if self.health.any_locked else ()
-        return [joint for joint, locked in enumerate(flags) if locked]
+        if not self.health.any_locked:
+            return []
+        return [j for j, locked in enumerate(self._xp.pick(self.health.locked, arm)) if locked]
 
     def toward(self, waypoint: Vector) -> Vector:
         """Return one tick's move along the straight line in joint space to a posture."""
@@ -96,18 +99,19 @@ class Execution:
 
     def window(self, drift: Vector, active: Lane) -> Window:
         """Work out each joint's bounds, and its target if it only makes the move `drift`."""
-        clip, gain, rows = self._xp.clip, self.gain, []
-        ranges = self._limits.ranges(self._q, self._sent, self._sent_before)
-        for q, sent, offset, move, (low, high) in zip(
-            self._q, self._sent, self._offset, drift, ranges, strict=True
+        clip, gain, starts, aheads = self._xp.clip, self.gain, [], []
+        lows, highs = self._limits.ranges(self._q, self._sent, self._sent_before)
+        for q, sent, offset, move, low, high in zip(
+            self._q, self._sent, self._offset, drift, lows, highs, strict=True
         ):
-            start = clip(sent + move, low, high)
-            rows.append((start, low, high, start - sent + gain * (sent - offset - q)))
+            starts.append(start := clip(sent + move, low, high))
+            aheads.append(start - sent + gain * (sent - offset - q))
+        window = starts, lows, highs, aheads
         if self.health.any_locked:
-            self._leave_locked_joints(rows, active)
-        return Window(*zip(*rows, strict=True))
+            self._leave_locked_joints(window, active)
+        return window
 
-    def _leave_locked_joints(self, rows: list[tuple[Lane, ...]], active: Lane) -> None:
+    def _leave_locked_joints(self, window: Window, active: Lane) -> None:
         """Stop pushing a locked joint, but for a nudge now and then while the arm is `active`."""
         xp, health, offsets = self._xp, self.health, list(self._offset)
         for joint, locked in enumerate(health.locked):
@@ -120,8 +124,8 @@ class Execution:
                 q + active * health.nudge * lead, xp.minimum(lower, q), xp.maximum(upper, q)
             )
             rest = xp.clip(xp.clip(rest, sent - step, sent + step), q - lead, q + lead)
-            pairs = zip((rest, rest, rest, 0.0), rows[joint], strict=True)
-            rows[joint] = tuple(xp.where(locked, fixed, free) for fixed, free in pairs)
+            for fixed, field in zip((rest, rest, rest, 0.0), window, strict=True):
+                field[joint] = xp.where(locked, fixed, field[joint])
             offsets[joint] = xp.where(locked, rest - q, offsets[joint])
         self._offset = offsets
 

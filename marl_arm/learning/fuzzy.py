@@ -25,10 +25,12 @@ class Partition:
         index = xp.truncate(xp.minimum(place, self.count - 1.5))
         return index, place - index
 
-    def memberships(self, value: Lane, xp: Ops) -> list[Lane]:
-        """Return the membership of every set."""
-        maximum, slope = xp.maximum, self._per_unit
-        return [maximum(1 - abs(value - peak) * slope, 0.0) for peak in self.peaks]
+    def memberships(self, value: Lane, xp: Ops, first: int = 0) -> list[Lane]:
+        """Return the membership of every set from the `first` on."""
+        memberships = []
+        for peak in self.peaks[first:]:
+            memberships.append(xp.maximum(1 - abs(value - peak) * self._per_unit, 0.0))
+        return memberships
 
 
 class Ring:

@@ -8,6 +8,8 @@ Distances here are shares of the arm's reach.
 """
 
 import math
+from collections.abc import Sequence
+from operator import sub, truediv
 
 import numpy as np
 
@@ -16,6 +18,7 @@ from marl_arm.learning.execution import PATIENCE
 from marl_arm.learning.plan import TOLERANCE, Plan, Sight, Status
 from marl_arm.learning.road_map import RoadMap
 from marl_arm.robot.arm import Arm
+from marl_arm.robot.lanes import Vector
 
 #: The agents stop here, so that the arm is still.
 ARRIVED = 2e-4
@@ -48,7 +51,7 @@ class Navigator:
 
     def __init__(self, arm: Arm, road_map: RoadMap, step: float) -> None:
         self._arm = arm
-        self._steps = step * arm.units
+        self._steps = (step * arm.units).tolist()
         self._detours = Detours(arm, road_map, step)
         self._speed = min(1.0, step / 0.1)
         self._plan = Plan(Status.WAITING)
@@ -56,6 +59,12 @@ class Navigator:
     def forget(self) -> None:
         """Make the next review start afresh."""
         self._plan = Plan(Status.WAITING)
+
+    def anticipate(self, goal: Vector, planned: Vector, locked: Sequence[int]) -> None:
+        """Search the road map now, if the next review will. `Detours` keeps the result."""
+        fresh = self._plan.status is Status.WAITING
+        if fresh or math.dist(goal, self._goal) > LEAP * self._arm.reach:
+            self._detours.shortcut(goal, planned, locked)
 
     def review(self, sight: Sight) -> Plan:
         """Return the plan from this tick on."""
@@ -78,12 +87,11 @@ class Navigator:
         if not same_goal or plan.status is Status.REACHED:
             self._start_search(sight)
         if plan.waypoint is not None and shift <= LEAP:
-            return self._go_on(sight, plan)
+            return self._go_on(sight, plan, plan.waypoint)
         if distance <= ARRIVED:
             return self._hold(sight, distance)
-        if (
-            min(shift, distance) > LEAP
-            and (way := self._detours.shortcut(sight, distance)) is not None
+        if min(shift, distance) > LEAP and (
+            way := self._detours.shortcut(sight.goal, sight.planned, sight.locked)
         ):
             return self._detour(sight, way)
         if plan.status is not Status.REACHING or shift > LEAP:
@@ -140,29 +148,29 @@ class Navigator:
             if distance > (PRECISE if pinned else TOLERANCE):
                 waypoint = self._detours.after_stall(sight, distance)
                 if waypoint is not None:
-                    return self._detour(sight, waypoint)
+                    return self._detour(sight, waypoint.tolist())
             self._settling = True
             if (best := self._detours.better_than(distance)) is not None:
-                return self._detour(sight, best)
+                return self._detour(sight, best.tolist())
         self._pace, self._windows = self._pace / 4, 0
         return self._hold(sight, distance) if self._pace < SLOWEST_PACE else self._approach(sight)
 
-    def _detour(self, sight: Sight, waypoint: np.ndarray) -> Plan:
+    def _detour(self, sight: Sight, waypoint: Vector) -> Plan:
         self._ticks_left = self._ticks_to(sight, waypoint)
         until = sight.tick + min(self._ticks_left, LEG)
-        return Plan(Status.REACHING, until, waypoint=waypoint.tolist())
+        return Plan(Status.REACHING, until, waypoint=waypoint)
 
-    def _go_on(self, sight: Sight, plan: Plan) -> Plan:
+    def _go_on(self, sight: Sight, plan: Plan, waypoint: Vector) -> Plan:
         """Stay on a detour until it is over. Give it up if it gains no ground."""
         if sight.tick < plan.until:
             return plan
-        waypoint = np.array(plan.waypoint)
         if 1 < self._ticks_to(sight, waypoint) < self._ticks_left:
             return self._detour(sight, waypoint)
         return self._approach(sight, thrift=not self._settling)
 
-    def _ticks_to(self, sight: Sight, waypoint: np.ndarray) -> int:
-        return math.ceil(np.max(np.abs(waypoint - sight.planned) / self._steps))
+    def _ticks_to(self, sight: Sight, waypoint: Vector) -> int:
+        gaps = map(abs, map(sub, waypoint, sight.planned))
+        return math.ceil(max(map(truediv, gaps, self._steps)))
 
     def _hold(self, sight: Sight, distance: float) -> Plan:
         self._mark = sight.tip

@@ -1,6 +1,7 @@
 """The error observer: the paper's coordinator, which watches the tip and rewards the team."""
 
 import math
+from operator import ne
 from typing import Any
 
 import numpy as np
@@ -25,7 +26,7 @@ from marl_arm.robot.lanes import (
 )
 from marl_arm.robot.limits import Motion
 
-#: The first rows of the table of plans. The goals follow, and then the waypoint.
+#: The first lanes of the plans. The goals follow, and then the waypoint.
 _TIMING, _MOTION = slice(0, 3), slice(3, 7)
 
 
@@ -58,8 +59,8 @@ class Observer:
         self._navigators = [self._learner.navigator(arm, road_map, step) for _ in range(count)]
         self._practices: dict[int, Any] = {}
         self.plans = [Plan(Status.WAITING)] * count
-        #: The plans again, with a column for each arm, from which to take lanes.
-        self._table = np.zeros((self._goals.stop + len(arm.joints), count))
+        #: The plans again, as lanes.
+        self._lanes = self.xp.zeros(self._goals.stop + len(arm.joints), count)
         self._still = [0.0] * len(arm.joints)
         self._tick = 0
         self.tip: Vector = self._zero
@@ -73,7 +74,6 @@ class Observer:
         self.goal: Vector = self._zero
         self.error: Vector = self._zero
         self._distance: Lane = 0.0
-        self._lanes = self.xp.split(self._table)
 
     def remodel(self, model: Arm) -> None:
         """Plan afresh on another geometry. The commands under way stay known."""
@@ -95,12 +95,13 @@ class Observer:
         )
         reward = xp.where(jumped | self._memory.body.doubted, math.nan, reward)
         mode = (explore, goal is not None)
+        if goal is not None:
+            self._aim(goal)
         self._review(q, goal, mode, jumped | (mode != self._mode))
+        if goal is None:
+            self._aim(self._lanes[self._goals] if explore else tip)
         self._mode = mode
         pace, carry, thrift, steering = self._lanes[_MOTION]
-        self.goal = goal if goal is not None else self._lanes[self._goals] if explore else tip
-        self.error = error = difference(self.goal, tip)
-        self._distance = length(error, xp)
         window = self._execution.window(self._drift(carry, steering), pace + steering > 0)
         self._order = Order(
             self._tick,
@@ -109,7 +110,7 @@ class Observer:
             reward,
             pace * self._step,
             thrift,
-            moved(self._zero, error, self._execution.gain),
+            moved(self._zero, self.error, self._execution.gain),
             last_error,
             q,
             *window,
@@ -123,10 +124,21 @@ class Observer:
             postures, tips = from_lanes(self._order.q), from_lanes(self.tip)
             self._road_map.remember(np.atleast_2d(postures), np.atleast_2d(tips))
 
+    def anticipate(self, goal: Vector) -> None:
+        """Between two ticks of one arm, prepare for a goal. That saves time and changes no move."""
+        if goal != self._asked and self._execution.started:
+            self._navigators[0].anticipate(
+                goal, self._execution.planned(0), self._execution.locked(0)
+            )
+
     def impaired(self, arm: int = 0) -> dict[str, str]:
         """Name the joints that were found `locked` or `slow`, as of the last tick."""
         findings = self._execution.health.findings(arm)
         return {self._arm.joint_names[joint]: word for joint, word in findings.items()}
+
+    def _aim(self, goal: Vector) -> None:
+        self.goal, self.error = goal, difference(goal, self.tip)
+        self._distance = length(self.error, self.xp)
 
     def _drift(self, carry: Lane, steering: Lane) -> Vector:
         """Return each joint's move before its agent acts."""
@@ -143,10 +155,8 @@ class Observer:
         until, near, far = self._lanes[_TIMING]
         due = fresh | (tick >= until)
         if goal is not None:
-            distance = length(difference(goal, self.tip), xp)
-            due = due | (distance <= near) | (distance > far)
-            for now, before in zip(goal, self._asked, strict=True):
-                due = due | (now != before)
+            due = due | (self._distance <= near) | (self._distance > far)
+            due = due | (sum(map(ne, goal, self._asked)) > 0)
             self._asked = goal
         if not xp.any(due):
             return
@@ -163,7 +173,6 @@ class Observer:
                 self._execution.locked(arm),
             )
             self._adopt(arm, self._plan(arm, sight, *mode))
-        self._lanes = xp.split(self._table)
 
     def _plan(self, arm: int, sight: Sight, explore: bool, has_goal: bool) -> Plan:
         if not explore:
@@ -178,10 +187,10 @@ class Observer:
 
     def _adopt(self, arm: int, plan: Plan) -> None:
         self.plans[arm] = plan
-        steering = plan.waypoint is not None
-        self._table[_TIMING, arm] = plan.until, plan.near, plan.far
-        self._table[_MOTION, arm] = plan.pace, plan.carry, plan.thrift, steering
+        put, lanes = self.xp.put, self._lanes
+        put(lanes, _TIMING, arm, (plan.until, plan.near, plan.far))
+        put(lanes, _MOTION, arm, (plan.pace, plan.carry, plan.thrift, plan.waypoint is not None))
         if plan.goal is not None:
-            self._table[self._goals, arm] = plan.goal
+            put(lanes, self._goals, arm, plan.goal)
         if plan.waypoint is not None:
-            self._table[self._waypoint, arm] = plan.waypoint
+            put(lanes, self._waypoint, arm, plan.waypoint)

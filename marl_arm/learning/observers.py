@@ -65,6 +65,11 @@ class Observers:
             if self._limbs[0][0].learns_one_goal:
                 self._memory.lesson = [x for o, _ in self._limbs for x in self.xp.pick(o.goal, 0)]
 
+    def anticipate(self, goal: Vector) -> None:
+        """Between two ticks of one arm, prepare for a goal. That saves time and changes no move."""
+        for observer, limb in self._limbs:
+            observer.anticipate(goal[limb.lanes])
+
     def remodel(self, model: Arm) -> None:
         """Carry on with a learned geometry, which only an arm of one limb can have."""
         self._limbs[0][0].remodel(model)

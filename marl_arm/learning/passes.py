@@ -4,14 +4,14 @@
 """
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from marl_arm.robot.lanes import Lane, Vector
 
 Coupled = tuple[tuple[int, Vector], ...]
 
 
-class Order(NamedTuple):
+@dataclass(slots=True)
+class Order:
     """The observer's word to every agent of a limb. It goes down with the link frames."""
 
     tick: int

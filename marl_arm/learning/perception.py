@@ -3,7 +3,6 @@
 Vectors about tips hold three lanes for each tip below the agent, one tip after another.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from operator import add
 
@@ -57,7 +56,7 @@ class Perception:
         self.parts = [_within(hinge.tips, tips) for hinge in below]
         self._mounts = [places[hinge.parent] for hinge in below]
         self._chain = [(hinge, places.get(hinge.parent, -1)) for hinge in self._hinges]
-        #: What carries each run of its tips, in order: a child's number, or a hinge and a point.
+        #: What carries each run of its tips, in order: the next child, or a hinge and a point.
         runs: list[tuple[int, int, Vector | None]] = [
             (h.tips.start, n, None) for n, h in enumerate(below)
         ]
@@ -82,12 +81,12 @@ class Perception:
             frames.append(hinge.frame(frames[above], q, xp))
         return [frames[mount] for mount in self._mounts]
 
-    def join(self, reports: Sequence[Report]) -> Report:
-        """Join the children's reports and this agent's own tips into one."""
+    def join(self, reports: list[Report]) -> Report:
+        """Pop the children's reports, and join them and this agent's own tips into one."""
         joined = None
         for place, point in self._runs:
             part = (
-                reports[place]
+                reports.pop()
                 if point is None
                 else Report(point_in(self.frames[place], point), ZERO, ZERO, (), ())
             )

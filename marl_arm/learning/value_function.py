@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from marl_arm.learning.fuzzy import Partition
-from marl_arm.robot.lanes import Lane, Ops, Vector
+from marl_arm.robot.lanes import Lane, Ops, Table, Vector
 
 ALIGNMENT = Partition(-1.0, 1.0, 3)
 ACTION = Partition(-1.0, 1.0, 5)
@@ -44,12 +44,21 @@ class FittedValues:
         self.restore({})
 
     @staticmethod
-    def features(alignment: Lane, closeness: Lane, action: Lane, scale: Lane, xp: Ops) -> Vector:
+    def features(
+        alignment: Lane, closeness: Lane, action: Lane, scale: Lane, xp: Ops
+    ) -> list[Lane]:
         """Return scale · φ, where Q = weights · φ."""
-        moves = ACTION.memberships(abs(action), xp)[_FORWARD + 1 :]
-        aligned = ALIGNMENT.memberships(xp.where(action < 0, -alignment, alignment), xp)
-        close = (scale - scale * closeness, scale * closeness)
-        return [move * a * c for move in moves for a in aligned for c in close]
+        half, full = ACTION.memberships(abs(action), xp, _FORWARD + 1)
+        against, across, along = ALIGNMENT.memberships(
+            xp.where(action < 0, -alignment, alignment), xp
+        )
+        close = scale * closeness
+        far = scale - close
+        row: list[Lane] = []
+        for move in half, full:
+            a, b, c = move * against, move * across, move * along
+            row += a * far, a * close, b * far, b * close, c * far, c * close
+        return row
 
     def add(self, rows: np.ndarray, rewards: np.ndarray) -> None:
         """Fit again with more samples: `rows` of shape (SIZE, samples), each worth its reward."""
@@ -90,4 +99,4 @@ class FittedValues:
         gram, moment, ticks = self._others
         weights = np.linalg.solve(self.gram + gram, self.moment + moment)
         self.ticks = self._own_ticks + ticks
-        self._cells = _PATCHES @ weights
+        self._cells = Table(_PATCHES @ weights)

@@ -16,7 +16,7 @@ from marl_arm.checks import vectors
 from marl_arm.errors import InputError, RobotError, listing
 from marl_arm.files import FilePath, shipped
 from marl_arm.robot.kinematics import BASE_FRAME, Joint, Tip, point_in
-from marl_arm.robot.lanes import MANY, ONE, Ops, Vector, from_lanes, to_lanes
+from marl_arm.robot.lanes import MANY, ONE, Lane, Ops, Vector, from_lanes, to_lanes
 from marl_arm.robot.screws import Screws
 from marl_arm.robot.source import read_xml
 from marl_arm.robot.tree import build_tree
@@ -211,9 +211,14 @@ class Arm:
 
     def tip_lanes(self, q: Vector, xp: Ops) -> Vector:
         """Return `tips_flat`, unchecked and in lanes."""
-        frames, lanes = self.frames(q, xp), ()
+        lanes: list[Lane] = []
         for tip in self.tips:
-            lanes += point_in(frames[tip.hinge], tip.offset)  # type: ignore[assignment]
+            point: Vector = tip.offset
+            number = tip.hinge
+            while number >= 0:
+                hinge = self.hinges[number]
+                point, number = hinge.carry(point, q, xp), hinge.parent
+            lanes += point
         return lanes
 
     def skeleton(self, q: Vector) -> np.ndarray:

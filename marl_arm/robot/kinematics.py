@@ -59,6 +59,15 @@ class Hinge:
             pz + az * oa + bz * ob + cz * oc,
         )
 
+    def carry(self, point: Vector, q: Vector, xp: Ops) -> Vector:
+        """Express a point of this hinge's frame in its parent's, at a third of `frame`'s cost."""
+        x, y, z = point
+        position = self.multiplier * q[self.driver] + self.offset
+        if self.prismatic:
+            return point_in(self.placement, (x, y, z + position))
+        cos, sin = xp.cos(position), xp.sin(position)
+        return point_in(self.placement, (cos * x - sin * y, sin * x + cos * y, z))
+
     def tip_motion(self, frame: Vector, tips: Vector) -> Vector:
         """Return the tips' motion per unit of the driving joint: axis × lever, or the axis."""
         _, _, _, _, _, _, zx, zy, zz, px, py, pz = frame
@@ -66,11 +75,9 @@ class Hinge:
             zx, zy, zz = self.multiplier * zx, self.multiplier * zy, self.multiplier * zz
         if self.prismatic:
             return (zx, zy, zz) * (len(tips) // 3)
-        motion: tuple[Lane, ...] = ()
-        for first in range(0, len(tips), 3):
-            x, y, z = tips[first] - px, tips[first + 1] - py, tips[first + 2] - pz
-            motion += zy * z - zz * y, zz * x - zx * z, zx * y - zy * x
-        return motion
+        x, y, z = tips[0] - px, tips[1] - py, tips[2] - pz
+        motion = zy * z - zz * y, zz * x - zx * z, zx * y - zy * x
+        return motion if len(tips) == 3 else (*motion, *self.tip_motion(frame, tips[3:]))
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,7 +111,7 @@ class Joint:
 
 
 def point_in(frame: Vector, point: Vector) -> tuple[Lane, Lane, Lane]:
-    """Express a point of `frame` in the base frame."""
+    """Express a point of `frame` in the frame that `frame` itself is given in."""
     ax, ay, az, bx, by, bz, cx, cy, cz, px, py, pz = frame
     a, b, c = point
     return (

@@ -9,7 +9,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import reduce
-from operator import mul, sub
+from operator import mul, setitem, sub
 from typing import Any
 
 import numpy as np
@@ -18,6 +18,15 @@ Lane = Any
 Vector = Sequence[Lane]
 
 ZERO: tuple[Lane, ...] = (0.0, 0.0, 0.0)
+
+
+class Table:
+    """A matrix whose columns `Ops.column` looks up."""
+
+    __slots__ = ("array", "columns")
+
+    def __init__(self, array: np.ndarray) -> None:
+        self.array, self.columns = array, array.T.tolist()
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +53,11 @@ class Ops:
     #: The vector held in an array of shape (size, arms).
     split: Callable[[np.ndarray], Vector]
     #: The vector held in one column of a table, which may be another column for each arm.
-    column: Callable[[np.ndarray, Lane], Vector]
+    column: Callable[[Table, Lane], Vector]
+    #: A vector of so many zeros for so many arms, which `put` can change.
+    zeros: Callable[[int, int], Any]
+    #: Write one arm's floats into a run of such a vector's lanes.
+    put: Callable[[Any, slice, int, Sequence[float]], None]
 
 
 ONE = Ops(
@@ -63,7 +76,9 @@ ONE = Ops(
     which=lambda condition: (0,) if condition else (),
     pick=lambda vector, _: vector,
     split=lambda array: array[:, 0].tolist(),
-    column=lambda table, index: table[:, index].tolist(),
+    column=lambda table, index: table.columns[index],
+    zeros=lambda size, _: [0.0] * size,
+    put=lambda vector, run, _, values: setitem(vector, run, values),
 )
 
 MANY = Ops(
@@ -82,7 +97,9 @@ MANY = Ops(
     which=lambda condition: np.flatnonzero(condition).tolist(),
     pick=lambda vector, arm: [lane.item(arm) for lane in vector],
     split=lambda array: list(array.copy()),
-    column=lambda table, index: table.take(index, axis=1),
+    column=lambda table, index: table.array.take(index, axis=1),
+    zeros=lambda size, arms: np.zeros((size, arms)),
+    put=lambda vector, run, arm, values: setitem(vector, (run, arm), values),
 )
 
 

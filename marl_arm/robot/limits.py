@@ -32,25 +32,26 @@ class CommandLimits:
             (j.lower, j.upper, motion.lead * j.unit, motion.step * j.unit) for j in arm.joints
         ]
 
-    def ranges(self, q: Vector, sent: Vector, before: Vector) -> list[tuple[Lane, Lane]]:
-        """Return the lowest and the highest target, given the measurement and the last two.
+    def ranges(self, q: Vector, sent: Vector, before: Vector) -> tuple[list[Lane], list[Lane]]:
+        """Return the lowest and the highest targets, given the measurement and the last two.
 
         Where limits conflict, the later wins: position, step, lead, acceleration. So a joint that
         is outside its position limits is led back, and never thrown back.
         """
-        clip, ramp, ranges = self._xp.clip, self._ramp, []
+        clip, ramp, lows, highs = self._xp.clip, self._ramp, [], []
         for at, last, previous, (lower, upper, lead, step) in zip(
             q, sent, before, self.joints, strict=True
         ):
             if ramp > 1:
                 # Closing a share of the room in each tick never needs more than a gentle brake.
                 lower, upper = last + (lower - last) / ramp, last + (upper - last) / ramp
-            back, on = last - step, last + step
-            low = clip(clip(lower, back, on), at - lead, at + lead)
-            high = clip(clip(upper, back, on), at - lead, at + lead)
+            back, on, behind, ahead = last - step, last + step, at - lead, at + lead
+            low = clip(clip(lower, back, on), behind, ahead)
+            high = clip(clip(upper, back, on), behind, ahead)
             if ramp > 1:
                 coast = 2 * last - previous
                 back, on = clip(coast - step / ramp, back, on), clip(coast + step / ramp, back, on)
                 low, high = clip(low, back, on), clip(high, back, on)
-            ranges.append((low, high))
-        return ranges
+            lows.append(low)
+            highs.append(high)
+        return lows, highs

@@ -1,12 +1,11 @@
 """One agent, as a node. It owns one joint, or a group of neighbours."""
 
-from array import array
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
-from std_msgs.msg import Empty, Float64MultiArray
+from std_msgs.msg import Empty
 
 from marl_arm.errors import InputError, listing
 from marl_arm.learning.agent import JointAgent
@@ -90,7 +89,7 @@ class AgentNode(GraphNode):
 
     def _tell_values(self) -> None:
         for joint, seat in self._seats.items():
-            self._send_values(array("d", [joint, *np.ravel(seat.agent.learner.action_values)]))
+            self._send_values([joint, *np.ravel(seat.agent.learner.action_values)])
 
     def _remodel(self, model: Arm) -> None:
         for seat in self._seats.values():
@@ -100,8 +99,7 @@ class AgentNode(GraphNode):
         for learner in self._learners:
             learner.reflect()
 
-    def _on_frame(self, message: Float64MultiArray) -> None:
-        data = message.data
+    def _on_frame(self, data: wire.Data) -> None:
         seat = self._seats.get(data[1]) if len(data) > 1 else None
         if seat is None or len(data) != seat.frame_size:
             self.complain("ignoring a tick that was meant for an arm with other joints or groups")
@@ -116,13 +114,11 @@ class AgentNode(GraphNode):
             if child in self._seats:
                 self._descend(self._seats[child], order, mount, data)
             else:
-                wire.readdress_frame(data, child, mount)
-                self._to_child[child][0](data)
+                self._to_child[child][0](wire.readdress_frame(data, child, mount))
         if not seat.children:
             self._ascend(seat)
 
-    def _on_report(self, message: Float64MultiArray) -> None:
-        data = message.data
+    def _on_report(self, data: wire.Data) -> None:
         seat = self._seats.get(self.arm.joints[int(data[1])].parent)  # type: ignore[arg-type]
         if seat and data[0] == seat.tick:
             seat.reports[data[1]] = wire.unpack_report(data)
@@ -131,30 +127,29 @@ class AgentNode(GraphNode):
     def _ascend(self, seat: Seat) -> None:
         if len(seat.reports) < len(seat.children):
             return
-        report = seat.agent.ascend([seat.reports[child] for child in seat.children])
+        report = seat.agent.ascend([*map(seat.reports.pop, reversed(seat.children))])
         if seat.parent is None:
-            self._act(seat, seat.agent.open_decision(report), [])
+            self._act(seat, seat.agent.open_decision(report), ())
         elif seat.parent in self._seats:
             self._seats[seat.parent].reports[seat.joint] = report
             self._ascend(self._seats[seat.parent])
         else:
             self._to_parent[seat.parent](wire.pack_report(seat.tick, seat.joint, report))
 
-    def _on_decision(self, message: Float64MultiArray) -> None:
-        data = message.data
+    def _on_decision(self, data: wire.Data) -> None:
         seat = self._seats.get(data[1])
         if seat and data[0] == seat.tick:
             self._act(seat, *wire.unpack_decision(data))
 
-    def _act(self, seat: Seat, above: Decision, targets: list[float]) -> None:
+    def _act(self, seat: Seat, above: Decision, targets: wire.Data) -> None:
         """Choose, and hand the targets so far to the first branch to carry to the guard."""
         target, decisions = seat.agent.act(above)
-        targets += seat.joint, target
+        targets = (*targets, seat.joint, target)
         for child, decision in zip(seat.children, decisions, strict=True):
             if child in self._seats:
                 self._act(self._seats[child], decision, targets)
             else:
                 self._to_child[child][1](wire.pack_decision(seat.tick, child, decision, targets))
-            targets = []
+            targets = ()
         if not seat.children:
             self._to_guard(wire.pack_targets(seat.tick, self._permit, targets))

@@ -6,7 +6,6 @@ from typing import Any
 
 from diagnostic_msgs.msg import DiagnosticArray, KeyValue
 from rclpy.duration import Duration
-from std_msgs.msg import Float64MultiArray
 
 from marl_arm.learning.plan import Status
 from marl_arm.ros import wire
@@ -62,12 +61,12 @@ class GuardNode(GraphNode):
             self._output.publisher.wait_for_all_acked(Duration(seconds=0.5))
             time.sleep(0.05)  # a best-effort reader never acknowledges
 
-    def _on_targets(self, message: Float64MultiArray) -> None:
+    def _on_targets(self, data: wire.Data) -> None:
         now, q, guard = time.monotonic(), self._state.q, self._guard
-        permit, chosen = wire.unpack_targets(message.data)
-        if message.data[0] == self._tick:  # another branch has been heard already
+        permit, chosen = wire.unpack_targets(data)
+        if data[0] == self._tick:  # another branch has been heard already
             chosen |= self._chosen
-        self._tick, self._chosen = message.data[0], chosen
+        self._tick, self._chosen = data[0], chosen
         if not q or chosen.keys() != self._joints or not math.isfinite(permit):
             return
         targets, self._chosen = [chosen[joint] for joint in range(len(q))], {}
@@ -90,7 +89,7 @@ class GuardNode(GraphNode):
             sent = guard.sent or []
         elif self._output.trouble():
             return
-        self._send_receipt(wire.pack_receipt(message.data[0], sent))
+        self._send_receipt(wire.pack_receipt(data[0], sent))
 
     def _command(self, targets: list[float], now: float) -> list[float]:
         q = self._state.q

@@ -11,6 +11,7 @@ from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from std_msgs.msg import Float64MultiArray
 
 from marl_arm.errors import InputError, suggestion
+from marl_arm.ros.cdr import deserialize, serialize
 from marl_arm.ros.parameters import Parameters, flag
 from marl_arm.ros.setup import Setup
 from marl_arm.ros.wire import Data
@@ -61,17 +62,18 @@ class GraphNode(Node):
     def sender(self, topic: str) -> Callable[[Data], None]:
         """Return a function that publishes one of a tick's passes."""
         publish = self.create_publisher(Float64MultiArray, topic, RELIABLE).publish
-        message = Float64MultiArray()
+        return lambda data: publish(serialize(data))
 
-        def send(data: Data) -> None:
-            message.data = data
-            publish(message)
-
-        return send
-
-    def listen(self, topic: str, callback: Callable[[Float64MultiArray], None]) -> None:
+    def listen(self, topic: str, callback: Callable[[Data], None]) -> None:
         """Subscribe to one of a tick's passes."""
-        self.create_subscription(Float64MultiArray, topic, callback, RELIABLE)
+
+        def receive(message: bytes) -> None:
+            if data := deserialize(message):
+                callback(data)
+            else:
+                self.complain(f"ignoring a message on {topic} that is empty or has a layout")
+
+        self.create_subscription(Float64MultiArray, topic, receive, RELIABLE, raw=True)
 
     def complain(self, text: str) -> None:
         """Log a warning, unless the same one was logged in the last two seconds."""

@@ -5,7 +5,7 @@ import time
 from typing import Any
 
 from diagnostic_msgs.msg import KeyValue
-from std_msgs.msg import Empty, Float64MultiArray
+from std_msgs.msg import Empty
 
 from marl_arm.errors import listing
 from marl_arm.learning.memory import Memory
@@ -61,7 +61,7 @@ class ObserverNode(GraphNode):
             self, points, lambda: self._observer.tip if self._state.q and self._stamp else ()
         )
         self._body = BodyLink(self, points, memory, self._observer)
-        self._wishes.on_enable = self._body.retry
+        self._wishes.on_enable, self._wishes.on_goal = self._body.retry, self._anticipate
         self._state = JointReader(self, self._on_state if setup.simulated else None)
         self._bulletin = Bulletin(self)
         knowledge = TeamKnowledge(self, memory)
@@ -115,11 +115,11 @@ class ObserverNode(GraphNode):
         for (root, send), order in zip(self._roots, self._open, strict=True):
             send(wire.pack_frame(order, root, permit, BASE_FRAME))
 
-    def _on_receipt(self, message: Float64MultiArray) -> None:
+    def _on_receipt(self, data: wire.Data) -> None:
         orders, observer = self._open, self._observer
-        if orders is None or not message.data or message.data[0] != (order := orders[0]).tick:
+        if orders is None or data[0] != (order := orders[0]).tick:
             return
-        self._open, sent = None, wire.unpack_receipt(message.data)
+        self._open, sent = None, wire.unpack_receipt(data)
         if order.learn:
             self._reflections.publish(Empty())
         if sent:
@@ -145,6 +145,11 @@ class ObserverNode(GraphNode):
         if self._early:
             self._early = False
             self._on_state(time.monotonic())
+        self._anticipate()
+
+    def _anticipate(self) -> None:
+        if self._open is None and self._wishes.goal is not None and not self._wishes.explore_ticks:
+            self._observer.anticipate(self._wishes.goal)
 
     def _on_guard_note(self, note: KeyValue) -> None:
         self._guard_note = note.value if note.key == "0" else ""

@@ -8,6 +8,7 @@ from sensor_msgs.msg import JointState
 from std_msgs.msg import Float64MultiArray
 from trajectory_msgs.msg import JointTrajectory, JointTrajectoryPoint
 
+from marl_arm.ros.joint_map import DriverJoint
 from marl_arm.ros.node import COMMANDS, GraphNode
 
 
@@ -20,11 +21,11 @@ class Output:
 
     def __init__(self, node: GraphNode) -> None:
         setup, self._node = node.setup, node
-        self._joints = setup.driver_joints
-        own = [joint.name for joint in self._joints]
+        own = [joint.name for joint in setup.driver_joints]
         names = list(setup.parameters.command_order) or own
-        sources = own + [name for name in names if name not in own]
-        self._order = [sources.index(name) for name in names]
+        joints = [*setup.driver_joints, *(DriverJoint(name) for name in names if name not in own)]
+        sources = {name: (at, sign, offset) for at, (name, sign, offset) in enumerate(joints)}
+        self._sources = [sources[name] for name in names]
         self._kind = setup.parameters.output or "trajectory"
         if self._kind == "trajectory":
             duration = Duration(seconds=setup.horizon * setup.period).to_msg()
@@ -37,9 +38,8 @@ class Output:
 
     def send(self, q: Sequence[float], extras: Sequence[float]) -> None:
         """Send a posture. `extras` are the positions at which other joints are kept."""
-        values = [sign * x + offset for x, (_, sign, offset) in zip(q, self._joints, strict=True)]
-        values += extras
-        positions = array("d", [values[source] for source in self._order])
+        values = (*q, *extras)
+        positions = array("d", [sign * values[at] + offset for at, sign, offset in self._sources])
         if self._kind == "trajectory":
             self._point.positions = positions
         elif self._kind == "array":

@@ -4,7 +4,6 @@ from typing import Any
 
 from geometry_msgs.msg import Point, PointStamped
 from sensor_msgs.msg import JointState
-from std_msgs.msg import Float64MultiArray
 
 from marl_arm.learning.plan import Status
 from marl_arm.robot.arm import Arm
@@ -13,6 +12,7 @@ from marl_arm.ros.bulletin import BulletinReader, View
 from marl_arm.ros.joint_reader import JointReader
 from marl_arm.ros.node import RELIABLE, GraphNode
 from marl_arm.ros.web_page import WebPage
+from marl_arm.ros.wire import Data
 
 RATE = 15.0
 
@@ -50,8 +50,8 @@ class WebNode(GraphNode):
     def _on_model(self, model: Arm) -> None:
         self._model = model
 
-    def _on_values(self, message: Float64MultiArray) -> None:
-        joint, *values = message.data
+    def _on_values(self, data: Data) -> None:
+        joint, *values = data
         self._values[self.arm.joint_names[int(joint)]] = values
 
     def _update(self) -> None:

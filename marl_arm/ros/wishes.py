@@ -33,6 +33,7 @@ class Wishes:
         self.goal = node.setup.first_goal
         self.explore_ticks: float = node.setup.explore_ticks
         self.on_enable: Callable[[], None] = lambda: None
+        self.on_goal: Callable[[], None] = lambda: None
         self.fault, self.enabled_at = "", time.monotonic()
         for tip, topic in enumerate(node.setup.tip_topics):
             node.create_subscription(
@@ -77,6 +78,7 @@ class Wishes:
             goal = list(known)
             goal[3 * tip : 3 * tip + axes] = self._points.read("the goal", header, point)[:axes]
             self.goal = goal
+            self.on_goal()
         except InputError as error:
             self.goal = None
             self._node.complain(f"goal refused, so there is none now: {error}")

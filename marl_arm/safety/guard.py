@@ -70,13 +70,10 @@ class Guard:
         if self.sent is None:
             self.sent = self._before = list(q)
         sent, ranges = self.sent, self._limits.ranges(q, self.sent, self._before)
-        allowed = [
-            low if target < low else high if target > high else target
-            for target, (low, high) in zip(targets, ranges, strict=True)
-        ]
+        allowed = list(map(ONE.clip, targets, *ranges))
         if self._avoidance is not None:
             start = np.array(sent)
-            low, high = np.transpose(ranges) - start
+            low, high = ranges - start
             move = self._avoidance.bend(start, allowed - start, low, high)
             if move is None:
                 return self.brake()

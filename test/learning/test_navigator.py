@@ -5,6 +5,7 @@ from support.servo import Servos
 
 from marl_arm import Team
 from marl_arm.experiments.protocol import Trials
+from marl_arm.learning.road_map import RoadMap
 
 
 @pytest.mark.parametrize(
@@ -65,3 +66,23 @@ def test_a_goal_that_jitters_keeps_its_status(team, goal, jitter, status):
         servos.run(team, goal + rng.normal(0, jitter * team.arm.reach, 3) * [1, 1, 0], 1)
         statuses.append(team.status)
     assert set(statuses[300:]) == {status}
+
+
+def test_preparing_for_a_goal_changes_no_move(arm, monkeypatch):
+    searches, near = [], RoadMap.near
+    monkeypatch.setattr(RoadMap, "near", lambda *given: searches.append(1) or near(*given))
+    team, goals = Team(arm).learn(300), Trials.draw(arm, 20).goals.tolist()
+
+    def path(prepared):
+        crew, postures, in_ticks = team.crew(), [arm.home.tolist()], 0
+        for goal in (goal for goal in goals for _ in range(15)):
+            if prepared:
+                crew.observer.anticipate(goal)
+            searches.clear()
+            postures.append(crew.tick(postures[-1], goal, None, False))
+            in_ticks += len(searches)
+        return postures, in_ticks
+
+    (plain, many), (quick, few) = path(False), path(True)
+    assert quick == plain
+    assert few < many / 4

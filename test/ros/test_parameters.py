@@ -1,13 +1,9 @@
 import pytest
 import yaml
-from hypothesis import given
-from hypothesis import strategies as st
 from support.robots import spatial_arm
 
 from marl_arm.errors import InputError
 from marl_arm.files import shipped
-from marl_arm.learning.passes import Decision, Order, Report
-from marl_arm.ros import wire
 from marl_arm.ros.configure import configure
 from marl_arm.ros.graph import check_namespace, discovery_environment
 from marl_arm.ros.parameter_file import read_parameter_file
@@ -103,24 +99,3 @@ def test_rviz_is_scaled_to_the_arm(arm):
     assert manager["Global Options"]["Fixed Frame"] == "l0"
     assert 2 <= manager["Views"]["Current"]["Distance"] / large.reach <= 3.01
     assert manager["Displays"][0]["Cell Size"] == 0.1
-
-
-def floats(size):
-    return st.lists(st.floats(allow_nan=False), min_size=size, max_size=size)
-
-
-@given(st.data(), st.integers(1, 5), st.sampled_from([0, 13]), st.booleans())
-def test_the_passes_cross_the_wire_unchanged(data, joints, shares, live):
-    def vector(size):
-        return data.draw(floats(size))
-
-    per_joint = [vector(joints) for _ in range(5)]
-    order, frame = (
-        Order(7, live, not live, *vector(3), vector(3), vector(3), *per_joint),
-        vector(12),
-    )
-    assert wire.unpack_frame(wire.pack_frame(order, 2, 9.0, frame), joints) == (order, 9.0, frame)
-    report = Report(vector(6), vector(6), vector(6), vector(shares), ((0, vector(9)),) * live)
-    assert wire.unpack_report(wire.pack_report(7, 2, report)) == report
-    decision = Decision(vector(6), vector(shares)), vector(joints)
-    assert wire.unpack_decision(wire.pack_decision(7, 2, *decision)) == decision

@@ -1,6 +1,7 @@
 """The first paper's routine: epochs from one start toward one goal, with no road map."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -72,6 +73,9 @@ class Unguided:
     def forget(self) -> None:
         """Go by way of the start again."""
         self._leg: Plan | None = Plan(Status.REACHING, until=0)
+
+    def anticipate(self, goal: Vector, planned: Vector, locked: Sequence[int]) -> None:
+        """Prepare nothing: the way is the same for every goal."""
 
     def review(self, sight: Sight) -> Plan:
         """Once at the start, only keep the status true."""
