@@ -8,7 +8,7 @@ import numpy as np
 import pinocchio
 
 from benchmarks.compare.arms import PAPER, arm_named
-from benchmarks.compare.broyden import Broyden
+from benchmarks.compare.broyden import Broyden, Experience
 from benchmarks.compare.pink_peer import PinkPeer
 from benchmarks.compare.tuned import BROYDEN, PINK
 from marl_arm import Arm, Team
@@ -19,7 +19,9 @@ from marl_arm.robot.mismatch import CHANGES, Camera, RealBody
 
 ARMS = (PAPER, "UR5", "Panda", "SO-101")
 SEEDS = range(600, 603)
-TRIALS = 500
+TICKS, TRIALS = 1000, 500
+#: The Broyden peer is shown at its best over these. With zero it probes, and remembers nothing.
+NEIGHBOURS = (0, 30, 100, 300)
 PINK_TRIALS = 40
 
 
@@ -48,27 +50,42 @@ def exported_error(team: Team, arm: Arm, body: RealBody) -> float:
 
 def from_limits(name: str) -> list[str]:
     """Learn for 1,000 ticks with the camera anywhere, beside the Broyden estimator."""
-    arm, ours, flawed, peers, errors = arm_named(name), [], [], [], []
+    arm, ours, flawed, errors = arm_named(name), [], [], []
+    peers: dict[int, list[Score]] = {neighbours: [] for neighbours in NEIGHBOURS}
     for seed in SEEDS:
         rng = np.random.default_rng(seed)
         body = RealBody.of(arm, ["moved_camera"], rng)
         trials = real_trials(arm, body, TRIALS, seed)
         for scores, flaws in ((flawed, (0.05, 0.1)), (ours, (0, 0))):
             team = Team(Arm.from_limits(arm.joint_names, *arm.working_range()), seed)
-            explore(team, body, camera := Camera(arm.reach, rng, 5e-4, *flaws), arm.home, 1000)
+            explore(team, body, camera := Camera(arm.reach, rng, 5e-4, *flaws), arm.home, TICKS)
             scores.append(evaluate_on(team, arm, body, camera, trials))
         errors.append(exported_error(team, arm, body))
-        peers.append(
-            run_trials(arm, trials, partial(_broyden, name, seed, camera), true_tip=body.tip)
-        )
-    cells = [
-        f"{s.success(0.01):.1%}, {np.median(s.ticks):g}" for s in map(pooled, (ours, peers, flawed))
-    ]
+        run = explored(arm, body, camera, seed)
+        for neighbours, scores in peers.items():
+            experience = Experience(*run, neighbours) if neighbours else None
+            start = partial(_broyden, name, seed, camera, experience)
+            scores.append(run_trials(arm, trials, start, true_tip=body.tip))
+    tried = list(map(pooled, peers.values()))
+    best = max(s.success(0.01) for s in tried), min(np.median(s.ticks) for s in tried)
+    figures = [(s.success(0.01), np.median(s.ticks)) for s in map(pooled, (ours, flawed))]
+    cells = [f"{success:.1%}, {ticks:g}" for success, ticks in (figures[0], best, figures[1])]
     return [name, *cells, f"{max(errors):.3%}"]
 
 
-def _broyden(name: str, seed: int, camera: Camera, goals: np.ndarray) -> Controller:
-    peer = Broyden(arm_named(name), BROYDEN[name], seed, goals)
+def explored(arm: Arm, body: RealBody, camera: Camera, seed: int) -> tuple[np.ndarray, np.ndarray]:
+    """Return the postures and the measured tips of a team's first 1,000 ticks."""
+    team = Team(Arm.from_limits(arm.joint_names, *arm.working_range()), seed)
+    postures = [arm.home]
+    for _ in range(TICKS):
+        postures.append(explore(team, body, camera, postures[-1], 1))
+    return np.array(postures), camera.see(body.tip(np.array(postures)))
+
+
+def _broyden(
+    name: str, seed: int, camera: Camera, experience: Experience | None, goals: np.ndarray
+) -> Controller:
+    peer = Broyden(arm_named(name), BROYDEN[name], seed, goals, experience)
     return lambda q, tips: peer(q, camera.see(tips))
 
 

@@ -3,7 +3,8 @@
     J ← J + (Δtip − J Δq) Δqᵀ / |Δq|²          Broyden's rank-one update
     Δq = Jᵀ (J Jᵀ + damping · |e|² I)⁻¹ e      damped least squares, plus a dither
 
-Each trial starts afresh, with one probing move per joint. Lengths are in reaches.
+A trial starts with one probing move per joint or, given `Experience`, with the Jacobian that fits
+the remembered moves near its start. Lengths are in reaches.
 """
 
 from dataclasses import dataclass
@@ -29,10 +30,37 @@ class BroydenSettings:
     patience: int
 
 
+@dataclass(frozen=True)
+class Experience:
+    """One unbroken run of postures and measured tips, and how many of its moves count as near."""
+
+    postures: np.ndarray
+    tips: np.ndarray
+    neighbours: int
+
+    def jacobians(self, arm: Arm, q: np.ndarray) -> np.ndarray:
+        """Fit the moves by least squares, each weighted by how near it began to a posture."""
+        moves, motions = np.diff(self.postures, axis=0), np.diff(self.tips, axis=0) / arm.reach
+        chords = 2 * np.sin((q[:, None] - self.postures[:-1]) / 2) * arm.levers / arm.reach
+        squares = np.sum(chords**2, axis=2)
+        weights = np.exp(-2 * squares / np.sort(squares)[:, self.neighbours, None])
+        gram = np.einsum("as,si,sj->aij", weights, moves, moves) + 1e-3 * np.eye(q.shape[1])
+        moments = np.einsum("as,si,sk->aik", weights, moves, motions)
+        return np.linalg.solve(gram, moments).transpose(0, 2, 1)
+
+
 class Broyden:
     """A controller for one batch of goals."""
 
-    def __init__(self, arm: Arm, settings: BroydenSettings, seed: int, goals: np.ndarray) -> None:
+    def __init__(
+        self,
+        arm: Arm,
+        settings: BroydenSettings,
+        seed: int,
+        goals: np.ndarray,
+        experience: Experience | None = None,
+    ) -> None:
+        self._experience = experience
         self._arm, self._settings, self._goals = arm, settings, goals
         self._rng, self._steps = generator(seed, Stream.AGENT), MAX_STEP * arm.units
         self._jacobians = np.zeros((len(goals), 3, len(arm.joints)))
@@ -45,6 +73,8 @@ class Broyden:
     def __call__(self, q: np.ndarray, tips: np.ndarray) -> np.ndarray:
         errors = (self._goals - tips) / self._arm.reach
         distances = np.linalg.norm(errors, axis=1)
+        if self._experience and self._last is None:
+            self._jacobians, self._probe[:] = self._experience.jacobians(self._arm, q), q.shape[1]
         self._update(q, errors)
         self._watch(distances)
         sizes = self._steps * np.minimum(1, distances / NEAR)[:, None]
