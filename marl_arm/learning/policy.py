@@ -8,7 +8,7 @@ import os
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -18,7 +18,7 @@ import numpy as np
 from marl_arm.checks import vectors
 from marl_arm.errors import MarlArmError, OutputError, PolicyError, listing
 from marl_arm.files import FilePath, check_writable, replacing
-from marl_arm.learning.body import Body
+from marl_arm.learning.body import Body, model_of
 from marl_arm.learning.learners import make_learners, value_shapes
 from marl_arm.learning.ledger import Knowledge, Ledger
 from marl_arm.learning.road_map import RoadMaps
@@ -81,7 +81,7 @@ class Policy:
                 f"it has format version {header['version']}, and this release reads version "
                 f"{VERSION}; upgrade marl_arm"
             )
-        check_same_arm(header["arm"], arm_identity(arm))
+        _check_owner(header["arm"], arrays, arm)
         if ":" in str(header["learner"]) and header["learner"] != learner:
             raise PolicyError(f"if you trust it, name the learner '{header['learner']}' to load it")
         settings = TeamSettings(header["learner"], header["seed"], header["max_step"])
@@ -91,6 +91,15 @@ class Policy:
         (body := Body(arm, np.random.default_rng(0))).restore(arrays)
         lesson = header["goal"] and vectors("its goal", header["goal"], 3).reshape(3).tolist()
         return cls(settings, ledger, road_map.arrays(), lesson, body.arrays())
+
+
+def _check_owner(saved: Mapping[str, Any], arrays: Knowledge, arm: Arm) -> None:
+    """Refuse any arm but the one that was described, and the one that it was learned to be."""
+    if "body/urdf" in arrays:
+        with suppress(PolicyError):
+            learned = arm_identity(model_of(str(arrays["body/urdf"])))
+            return check_same_arm(learned, arm_identity(arm))
+    return check_same_arm(saved, arm_identity(arm))
 
 
 def learned_geometry(path: FilePath) -> tuple[str, float]:

@@ -7,6 +7,7 @@ import uuid
 import zipfile
 from array import array
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -16,9 +17,12 @@ from marl_arm.learning.learner import Learner
 from marl_arm.learning.ledger import Entry, Knowledge, Ledger, add_up
 from marl_arm.learning.memory import Memory
 from marl_arm.ros.graph import agent_name
-from marl_arm.ros.node import LATCHED, RELIABLE, GraphNode
+from marl_arm.ros.node import LATCHED, GraphNode
 
+#: The seconds that agents have to answer. While they learn, they are asked at least this often.
 TIMEOUT = 5.0
+#: An update's arrays are named `WHOM/NAME`, where WHOM is this or an agent's index.
+ALL = "all"
 #: What a message from another version, or from something else, can raise.
 MALFORMED = (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile)
 
@@ -46,8 +50,9 @@ class AgentKnowledge:
         self._index, self._learners = index, learners
         self._origin, self._version, self._told = uuid.uuid4().hex[:16], 0, b""
         topic = f"{agent_name(index)}/knowledge"
-        self._answers = node.create_publisher(UInt8MultiArray, topic, RELIABLE)
-        node.create_subscription(UInt32, "knowledge_request", self._on_request, RELIABLE)
+        # Both are latched, so an agent that restarts answers at once, and is known by its origin.
+        self._answers = node.create_publisher(UInt8MultiArray, topic, LATCHED)
+        node.create_subscription(UInt32, "knowledge_request", self._on_request, LATCHED)
         node.create_subscription(UInt8MultiArray, "knowledge_update", self._on_update, LATCHED)
 
     def _on_request(self, request: UInt32) -> None:
@@ -62,7 +67,11 @@ class AgentKnowledge:
         self._answers.publish(pack(header, ledger.arrays()))
 
     def _on_update(self, message: UInt8MultiArray) -> None:
-        sums = unpack(message)[1]
+        arrays = unpack(message)[1]
+        sums = add_up(
+            {key.removeprefix(whom): arrays[key] for key in arrays if key.startswith(whom)}
+            for whom in (f"{ALL}/", f"{self._index}/")
+        )
         for learner in self._learners:
             learner.restore(sums)
 
@@ -74,15 +83,19 @@ class TeamKnowledge:
         self._memory, self.shapes = memory, node.setup.value_shapes
         self._agents = range(len(node.setup.groups))
         self._origin = uuid.uuid4().hex[:16]
-        self._asked, self._deadline = 0, 0.0
+        self._asked, self._deadline, self._fresh_before = 0, 0.0, 0
         self._answered: set[int] = set()
         self._origins: dict[int, str] = {}
+        #: For each agent that restarted, what the arm's other agents had learned by then.
+        self._missed: dict[int, Knowledge] = {}
         self._waiting: list[Callable[[list[str]], None]] = []
-        self._requests = node.create_publisher(UInt32, "knowledge_request", RELIABLE)
+        self._requests = node.create_publisher(UInt32, "knowledge_request", LATCHED)
         self._updates = node.create_publisher(UInt8MultiArray, "knowledge_update", LATCHED)
         for topic in (f"{agent_name(index)}/knowledge" for index in self._agents):
-            node.create_subscription(UInt8MultiArray, topic, self._on_answer, RELIABLE)
+            node.create_subscription(UInt8MultiArray, topic, self._on_answer, LATCHED)
         node.every(0.5, self._check)
+        if not node.setup.parameters.lockstep:
+            node.every(0.5, self._back_up)
 
     def gather(self, then: Callable[[list[str]], None]) -> None:
         """Ask the agents, and call `then` with the names of those that did not answer."""
@@ -95,8 +108,26 @@ class TeamKnowledge:
     def update_agents(self) -> bool:
         """Give the agents all that others have learned. That needs their own origins known."""
         if len(self._origins) == len(self._agents):
-            self._updates.publish(pack({}, self._memory.ledger.total(self._origins.values())))
+            parts = [
+                (ALL, self._memory.ledger.total(self._origins.values())),
+                *self._missed.items(),
+            ]
+            arrays = {f"{whom}/{name}": sums[name] for whom, sums in parts for name in sums}
+            self._updates.publish(pack({}, arrays))
         return len(self._origins) == len(self._agents)
+
+    def _back_up(self) -> None:
+        """Gather now and then while the arm explores, and as soon as it has stopped."""
+        fresh, before = self._memory.fresh_ticks, self._fresh_before
+        self._fresh_before = fresh
+        if fresh and not self._waiting and (fresh == before or time.monotonic() > self._deadline):
+            self.gather(lambda _: None)
+
+    def _catch_up(self, agent: int, _: list[str]) -> None:
+        ledger = self._memory.ledger
+        others = (o for index, o in self._origins.items() if index != agent and o in ledger)
+        self._missed[agent] = add_up(ledger[origin].sums for origin in others)
+        self.update_agents()
 
     def _on_answer(self, message: UInt8MultiArray) -> None:
         header, arrays = unpack(message)
@@ -104,7 +135,7 @@ class TeamKnowledge:
         restarted = self._origins.get(header["agent"], header["origin"]) != header["origin"]
         self._origins[header["agent"]] = header["origin"]
         if restarted:
-            self.update_agents()
+            self.gather(partial(self._catch_up, header["agent"]))
         if header["asked"] == self._asked:
             self._answered.add(header["agent"])
             self._check()

@@ -56,6 +56,7 @@ def test_an_arm_learns_its_body_from_limits_alone(real, flaws, tmp_path):
         pinocchio.framesForwardKinematics(model, data, q)
         tip = data.oMf[model.getFrameId("tip")].translation
         assert np.linalg.norm(tip - body.tip(q)) < 0.003 * real.reach
+    assert Team.load(tmp_path / "p.npz", Arm.from_urdf(path)).experience == 1000
 
 
 @pytest.mark.parametrize("kind", CHANGES)

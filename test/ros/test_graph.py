@@ -7,6 +7,7 @@ from support.graph import JointState, graph
 from support.robots import chain, joint
 from support.servo import Servos
 
+from benchmarks.processes import running
 from marl_arm import Arm, Team
 from marl_arm.experiments.protocol import evaluate
 from marl_arm.learning.paper.epochs import Epochs
@@ -135,3 +136,20 @@ def test_a_dead_agent_brings_a_hold_and_the_rest_stop_cleanly(policy):
         for process in user.processes.values():
             process.send_signal(signal.SIGINT)
         assert [process.wait(30) for process in user.processes.values()] == [0] * 7
+
+
+@pytest.mark.parametrize("name", ["agent_1", "agent_2"])
+def test_a_restarted_agent_gets_back_what_the_team_had_learned(name):
+    """Only the first agent tells the shared values. On two joints, a goal takes both."""
+    arm = Arm.from_urdf("snake.xacro", xacro_args={"links": 2})
+    robot = {"robot": "snake.xacro", "xacro_args": "links:=2", "dynamics": "ideal"}
+    with graph("process per node", explore=2, rate=50, **robot) as user:
+        user.wait_status("reached")
+        user.wait_states(75)
+        (old := user.processes[name]).kill()
+        user.wait_status("fault")
+        with running([old.args]):
+            user.wait(lambda: user.status != "fault")
+            for posture in ([0.5, 1.2], [-0.6, 0.9], [1.3, 1.6]):
+                user.go(goal := arm.tip(posture))
+                user.wait(lambda goal=goal: math.dist(arm.tip(user.q), goal) < 1e-3 * arm.reach)
