@@ -21,16 +21,22 @@ from marl_arm.ros.runtime import ros_runtime
 from marl_arm.ros.setup import Setup
 
 SEEDS = range(400, 405)
-TICKS = (0, 1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 20, 25, 30, 40, 60, 100, 200)
+TICKS = (0, 1, 2, 3, 4, 5, 6, 8, 10, 15, 20, 30, 50, 70, 100, 150, 200, 300, 500, 1000)
+#: Each is a share of trials, and the share of reach within which they must end.
+BARS = ((0.95, 0.01), (0.99, 0.001))
 
 
-def needed(train: Callable[[int, int], Team], start: int = 1) -> float:
-    """Return the first of `TICKS` at which the median seed has 95% at 1%."""
+def needed(train: Callable[[int, int], Team], start: int = 1) -> str:
+    """For each of `BARS`, give the first of `TICKS` at which the median seed clears it."""
+    first: dict[float, int] = {}
     for ticks in TICKS[start:]:
-        scores = [evaluate(train(seed, ticks), 300, seed).success(0.01) for seed in SEEDS]
-        if np.median(scores) >= 0.95:
-            return ticks
-    return np.inf
+        scores = [evaluate(train(seed, ticks), 1000, seed) for seed in SEEDS]
+        for bar, within in BARS:
+            if np.median([score.success(within) for score in scores]) >= bar:
+                first.setdefault(bar, ticks)
+        if len(first) == len(BARS):
+            break
+    return " / ".join(str(first.get(bar, "never")) for bar, _ in BARS)
 
 
 def offline(arm: Arm, arms: int, demonstrations: int, seed: int, ticks: int) -> Team:
