@@ -18,7 +18,7 @@ from marl_arm.learning.execution import PATIENCE
 from marl_arm.learning.plan import TOLERANCE, Plan, Sight, Status
 from marl_arm.learning.road_map import RoadMap
 from marl_arm.robot.arm import Arm
-from marl_arm.robot.lanes import Vector
+from marl_arm.robot.lanes import ONE, Vector
 
 #: The agents stop here, so that the arm is still.
 ARRIVED = 2e-4
@@ -140,7 +140,7 @@ class Navigator:
 
     def _stalled(self, sight: Sight, distance: float) -> Plan:
         if not self._settling:
-            if sight.planned != sight.q and not self._waited and distance > TOLERANCE:
+            if not self._waited and self._unsettled(sight, distance):
                 # Commands are under way, or a servo sags. Let that show before judging.
                 self._waited = True
                 return self._plan._replace(until=sight.tick + 2 * PATIENCE, carry=0.0)
@@ -154,6 +154,13 @@ class Navigator:
                 return self._detour(sight, best.tolist())
         self._pace, self._windows = self._pace / 4, 0
         return self._hold(sight, distance) if self._pace < SLOWEST_PACE else self._approach(sight)
+
+    def _unsettled(self, sight: Sight, distance: float) -> bool:
+        """Say whether the arm is not where its commands put it, by enough to matter."""
+        if sight.planned == sight.q:
+            return False
+        now, later = (self._arm.tip_lanes(q, ONE) for q in (sight.q, sight.planned))
+        return distance > TOLERANCE or math.dist(now, later) > PRECISE * self._arm.reach
 
     def _detour(self, sight: Sight, waypoint: Vector) -> Plan:
         self._ticks_left = self._ticks_to(sight, waypoint)

@@ -14,13 +14,13 @@ from marl_arm.learning.road_map import RoadMap
     ids=["ideal", "late and noisy", "sagging"],
 )
 def test_it_learns_reaches_and_comes_to_rest_on_flawed_servos(arm, flaws):
-    team, trials = Team(arm), Trials.draw(arm, 100)
+    team, trials = Team(arm), Trials.draw(arm, 400)
     Servos(arm, arm.home, **flaws).run(team, None, 300, explore=True)
     servos = Servos(arm, trials.starts, **flaws)
     targets = servos.run(team, trials.goals, 400)
     still = np.ptp(targets[-20:], axis=0).max(axis=1) == 0
     reached = np.equal(team.status, "reached")
-    assert np.mean(still & reached & (servos.error(trials.goals) <= 0.01)) >= 0.97
+    assert np.mean(still & reached & (servos.error(trials.goals) <= 0.01)) >= 0.98
 
 
 @pytest.mark.parametrize(

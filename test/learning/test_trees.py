@@ -63,12 +63,12 @@ def test_a_tree_is_taught_saved_and_guarded(tmp_path):
     Team(arm).teach(pseudoinverse_teacher(arm, 60)).save(tmp_path / "hand.npz")
     assert evaluate(Team.load(tmp_path / "hand.npz", arm), 200).success(0.05) >= 0.9
     run = GuardedRun(arm, Rules(floor=-1), 0)
-    for _ in range(400):  # all three fingertips are sent to one point
-        run.tick([0.0, 0.0, 0.12] * 3)
+    for _ in range(900):  # all three fingertips are sent to one point
+        status = run.tick([0.0, 0.0, 0.12] * 3)
     tips = arm.tip(run.postures)
     gaps = np.linalg.norm(tips - np.roll(tips, 1, axis=1), axis=-1)
     assert gaps.min() > 2 * 0.03 * arm.reach
-    assert gaps[-1].min() < 0.03
+    assert (status, gaps[-1].min() < 0.02) == ("blocked", True)
 
 
 @pytest.mark.parametrize("groups", [2, "all", [["joint_1"], ["joint_4", "joint_2", "joint_3"]]])
