@@ -1,9 +1,8 @@
 """From measured tips to the tips that the team acts on, and to a better model."""
 
-import math
-
 from marl_arm.learning.body import Body
 from marl_arm.learning.tip_correction import TipCorrection
+from marl_arm.learning.trail import Trail
 from marl_arm.robot.arm import Arm
 from marl_arm.robot.lanes import ONE, Ops, Vector
 
@@ -16,13 +15,14 @@ class Sensing:
         self._corrections = [TipCorrection(model.reach, xp) for _ in model.tips]
         self._heard = False
 
-    def add(self, q: Vector, measured: Vector) -> None:
-        """Take the tips that were measured in a posture. One that was not is NaN."""
-        self._heard, modelled = True, self._model.tip_lanes(q, self._xp)
+    def add(self, measured: Vector, trail: Trail, age: float = 0.0) -> None:
+        """Take tips that are said to be `age` ticks old. One that was not measured is NaN."""
+        self._heard = True
+        modelled = self._model.tip_lanes(trail.at(age + self._body.lag), self._xp)
         for first, correction in zip(range(0, len(modelled), 3), self._corrections, strict=True):
             correction.add(measured[first : first + 3], modelled[first : first + 3])
-        if self._xp is ONE and math.isfinite(sum(measured)):
-            self._body.observe(q, measured)
+        if self._xp is ONE:
+            self._body.observe(measured, modelled, trail, age)
 
     def tips(self, q: Vector) -> Vector | None:
         """Return the best guess of the tips, or None if that is the model's own."""

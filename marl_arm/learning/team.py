@@ -17,6 +17,7 @@ from marl_arm.learning.plan import Status
 from marl_arm.learning.policy import Policy, settings_for
 from marl_arm.learning.seeds import Stream, generator
 from marl_arm.learning.settings import TeamSettings
+from marl_arm.learning.trail import Trail
 from marl_arm.robot.arm import Arm
 from marl_arm.robot.groups import Grouping, joint_groups
 from marl_arm.robot.lanes import Vector, from_lanes, to_lanes
@@ -52,6 +53,7 @@ class Team:
         self._learners = make_learners(arm, self.settings, joint_groups(arm, groups))
         self._memory = Memory(arm, self.settings)
         self._driving: Crew | None = None
+        self._trail = Trail()
         self._training: tuple[Crew, Vector] | None = None
 
     @property
@@ -173,7 +175,8 @@ class Team:
             q: The measured posture, of shape (joints,), or (arms, joints) for a batch.
             goal: Where the tip should go, in the base frame, with the shape that `arm.tip` gives.
                 With None the arm holds or, if it is exploring, does as in `learn`.
-            tip: The tip as a sensor sees it, or NaN if it missed it. It corrects the model.
+            tip: The tip as a sensor sees it, or NaN if it missed it. It corrects the model, and
+                may be up to four ticks old.
             explore: Try actions out, and learn from them at the next call.
         """
         postures = vectors("q", q, len(self.arm.joints))
@@ -187,10 +190,11 @@ class Team:
             _points(self.arm, "tip", tip, arms, gaps=True),
         )
         if self._driving is None or self._driving.arms != arms:
-            self._driving = self.crew(arms)
+            self._driving, self._trail = self.crew(arms), Trail()
         lanes, observer = to_lanes(postures), self._driving.observer
+        self._trail.add(lanes)
         if tips is not None:
-            observer.sensing.add(lanes, tips)
+            observer.sensing.add(tips, self._trail)
         targets = self._driving.tick(lanes, goals, None, bool(explore))
         if self._memory.body.work():
             self._memory.remodel()

@@ -47,19 +47,26 @@ class BodyLink:
 
     def sense(self, stamp: Time, q: Vector) -> None:
         """Take in what has been measured since the last tick."""
-        for posture, tips in self._sensor.measurements(stamp, q):
+        trail = self._sensor.trail
+        for tips, age in self._sensor.measurements(stamp, q):
             if self._most < math.inf:
+                posture = trail.at(age + self._memory.body.lag)
                 pairs = zip(tips, self._node.arm.tip_lanes(posture, ONE), strict=True)
                 self._gaps.append(math.hypot(*(a - b for a, b in pairs if a == a)))
                 if self._gaps[-1] > self._most:
                     continue
-            self._observer.sensing.add(posture, tips)
+            self._observer.sensing.add(tips, trail, age)
 
     def work(self) -> None:
         """Fit a little."""
-        if self._memory.body.work():
+        body = self._memory.body
+        if body.work():
             self._memory.remodel()
             self._adopt()
+        if body.notice:
+            miss = f", to {1000 * body.error:.2f} mm" if body.error is not None else ""
+            self._node.get_logger().info(body.notice + miss)
+            body.notice = ""
 
     def retry(self) -> None:
         """Give a sensor that was at fault another chance."""
@@ -87,6 +94,3 @@ class BodyLink:
         assert body.model is not None
         self._observer.remodel(body.model.narrowed(setup.rules.limit_margin))
         self._models.publish(String(data=body.urdf()))
-        if body.notice:
-            self._node.get_logger().info(f"{body.notice}, to {1000 * (body.error or 0):.2f} mm")
-            body.notice = ""

@@ -5,11 +5,13 @@ import time
 from collections import deque
 from collections.abc import Iterator
 from functools import partial
+from itertools import pairwise
 
 from builtin_interfaces.msg import Time
 from geometry_msgs.msg import PointStamped
 
 from marl_arm.errors import InputError
+from marl_arm.learning.trail import Trail
 from marl_arm.robot.lanes import Vector
 from marl_arm.ros.node import SENSOR, GraphNode
 from marl_arm.ros.points import PointReader
@@ -23,13 +25,13 @@ def _seconds(stamp: Time) -> float:
 
 
 class TipSensor:
-    """Pairs each measurement with the posture of its moment."""
+    """Tells each measurement's age in ticks, by its stamp."""
 
     def __init__(self, node: GraphNode, points: PointReader) -> None:
         self._node, self._points = node, points
-        self._history: deque[tuple[Time, Vector]] = deque(
-            maxlen=round(HISTORY / node.setup.period) + 1
-        )
+        ticks = round(HISTORY / node.setup.period)
+        self.trail = Trail(ticks)
+        self._stamps: deque[Time] = deque(maxlen=ticks + 1)
         self._pending: deque[tuple[float, Vector]] = deque(maxlen=5 * len(node.arm.tips))
         self._heard: float | None = None
         for tip, topic in enumerate(node.setup.tip_topics):
@@ -37,12 +39,13 @@ class TipSensor:
                 PointStamped, f"{topic}measured_tip", partial(self._on_tip, tip), SENSOR
             )
 
-    def measurements(self, stamp: Time, q: Vector) -> Iterator[tuple[Vector, Vector]]:
-        """Note this tick's posture, and yield each new measurement's posture and tips."""
-        self._history.append((stamp, q))
+    def measurements(self, stamp: Time, q: Vector) -> Iterator[tuple[Vector, float]]:
+        """Note this tick's posture, and yield each new measurement's tips and age."""
+        self.trail.add(q)
+        self._stamps.appendleft(stamp)
         while self._pending:
             at, tips = self._pending.popleft()
-            yield self._posture_at(at), tips
+            yield tips, self._age(at)
 
     def trouble(self, now: float) -> str:
         """Say if a sensor that was there has gone, or one that is needed has not come."""
@@ -63,12 +66,9 @@ class TipSensor:
         self._pending.append((_seconds(message.header.stamp), tips))
         self._heard = time.monotonic()
 
-    def _posture_at(self, at: float) -> Vector:
-        """Interpolate between ticks. A stamp that fits none, as from another clock, means now."""
-        later, after = self._history[-1]
-        for earlier, before in reversed(self._history):
-            if _seconds(earlier) <= at < _seconds(later):
-                share = (at - _seconds(earlier)) / (_seconds(later) - _seconds(earlier))
-                return [a + share * (b - a) for a, b in zip(before, after, strict=True)]
-            later, after = earlier, before
-        return self._history[-1][1]
+    def _age(self, at: float) -> float:
+        """Count back in ticks. A stamp that fits none, as from another clock, means now."""
+        for age, (later, earlier) in enumerate(pairwise(map(_seconds, self._stamps))):
+            if earlier <= at < later:
+                return age + (later - at) / (later - earlier)
+        return 0.0

@@ -2,11 +2,12 @@ import numpy as np
 import pinocchio
 import pytest
 from hypothesis import given
-from support.robots import any_chain, arm_of
+from support.robots import HAND, any_chain, arm_of
 
 from marl_arm import Arm, Team
 from marl_arm.errors import InputError, RobotError
 from marl_arm.experiments.self_model import evaluate_on, explore, real_trials
+from marl_arm.learning.trail import Trail
 from marl_arm.robot.mismatch import CHANGES, Camera, RealBody
 from marl_arm.robot.screws import Screws
 from marl_arm.robot.urdf import Urdf
@@ -149,3 +150,52 @@ def test_an_unknown_arm_does_not_go_on_exploring_unseen():
         before, q = q, team.step(q, None, explore=True)
     assert "no measured tip" in team.notice
     assert np.array_equal(before, q)
+
+
+def follow(team, real, tip_of, lag=0.0, every=1, explore=0, goals=8):
+    """Count the goals reached with a noisy sensor that is `lag` ticks late, and may be slow."""
+    rng, trail, q, reached = np.random.default_rng(3), Trail(), real.home, 0
+    targets = tip_of(real.random_postures(rng, goals))
+    for goal, ticks in [(None, explore), *((goal, 180) for goal in targets)]:
+        for tick in range(ticks):
+            trail.add(q.tolist())
+            if tick % every == 0:
+                seen = rng.normal(tip_of(np.array(trail.at(lag))), 5e-4 * real.reach)
+            q = team.step(q, goal, seen, explore=goal is None)
+        if goal is not None:
+            reached += np.linalg.norm(tip_of(q) - goal, axis=-1).max() < 0.01 * real.reach
+    return reached
+
+
+@pytest.mark.parametrize(("lag", "every"), [(1, 1), (2.5, 1), (4, 1), (1, 3)])
+def test_a_late_tip_leaves_a_true_model_as_it_is(lag, every):
+    team = Team(SIX).learn(1000)
+    assert follow(team, SIX, SIX.tip, lag, every) == 8
+    assert (team.model, f"{lag:.1f} ticks late" in team.notice) == (SIX, True)
+
+
+def test_an_unknown_arm_is_learned_from_a_late_tip():
+    body = RealBody.of(SIX, ["moved_camera"], rng := np.random.default_rng(1))
+    assert follow(team := Team(blind(SIX)), SIX, body.tip, 3, explore=800) == 8
+    q = SIX.random_postures(rng, 100)
+    assert np.linalg.norm(team.model.tip(q) - body.tip(q), axis=1).max() < 0.003 * SIX.reach
+
+
+def test_several_tips_may_be_late_but_not_frozen():
+    team = Team(hand := Arm.from_urdf(**HAND)).learn(3000)
+    assert follow(team, hand, hand.tip, 4) >= 7
+    assert "4.0 ticks late" in team.notice
+    q, frozen = hand.home, hand.tip(hand.home)
+    for _ in range(40):
+        q = team.step(q, hand.tip(hand.upper), frozen)
+    assert (team.status, "frozen" in team.notice) == ("fault", True)
+
+
+@pytest.mark.parametrize("tip", [SIX.tip_link, [SIX.tip_link]])
+def test_a_bumped_camera_is_reported_and_put_right_for_all_postures_at_once(tip):
+    team, q = Team(arm := Arm.from_urdf(SIX.source, tip)).learn(300), SIX.home
+    for _ in range(100):
+        q = team.step(q, None, arm.tip(q) + 0.03, explore=True)
+    assert "has been corrected" in team.notice
+    q = arm.random_postures(np.random.default_rng(0), 100)
+    np.testing.assert_allclose(team.model.tip(q), arm.tip(q) + 0.03, atol=1e-3)
