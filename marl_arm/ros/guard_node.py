@@ -56,8 +56,7 @@ class GuardNode(GraphNode):
 
     def on_stop(self) -> None:
         """End with a hold, if the arm is being driven."""
-        if self._guard.sent is not None:
-            self._output.send(self._guard.sent, self._extras)
+        if self._repeat_last_command():
             self._output.publisher.wait_for_all_acked(Duration(seconds=0.5))
             time.sleep(0.05)  # a best-effort reader never acknowledges
 
@@ -71,12 +70,13 @@ class GuardNode(GraphNode):
             return
         targets, self._chosen = [chosen[joint] for joint in range(len(q))], {}
         if permit and abs(permit) != self._permit:
-            self._fault = ""
-        self._permit, self._ticked = int(abs(permit)), now
-        if now - self._commanded > REST and not guard.moving:
+            self._fault, self._ticked = "", now
+        self._permit = int(abs(permit))
+        if self._is_outdated(now) or (now - self._commanded > REST and not guard.moving):
             self._release()
         if self._watching:
             self._watch()
+        self._ticked = now
         if not math.isfinite(sum(targets)):
             self._hold("an agent chose a target that is not finite")
         if permit > 0 and guard.sent is None and (reason := guard.impossible(q)):
@@ -115,6 +115,16 @@ class GuardNode(GraphNode):
         if self._watching:
             self._watchdog.record(now, command)
 
+    def _is_outdated(self, now: float) -> bool:
+        """Say whether the arm may be anywhere by now, as after this process was suspended."""
+        return now - self._commanded > self._timeout + REST
+
+    def _repeat_last_command(self) -> bool:
+        if self._guard.sent is None or self._is_outdated(time.monotonic()):
+            return False
+        self._output.send(self._guard.sent, self._extras)
+        return True
+
     def _release(self) -> None:
         self._guard.release()
         self._watchdog.reset()
@@ -138,8 +148,7 @@ class GuardNode(GraphNode):
         """Stop at the last command, and refuse the permit."""
         if self._permit in (0, self._refused):
             return
-        if self._guard.sent is not None:
-            self._output.send(self._guard.sent, self._extras)
+        self._repeat_last_command()
         self._release()
         self._refused, self._fault = self._permit, reason
         self._report()

@@ -28,7 +28,7 @@ class JointReader:
     def __init__(self, node: GraphNode, on_state: Callable[[float], None] | None = None) -> None:
         setup = node.setup
         self._on_state, self._topic = on_state, node.resolve_topic_name(setup.state_topic)
-        self._real = not setup.simulated
+        self._real, self._timeout = not setup.simulated, setup.rules.timeout
         arm_names = [joint.name for joint in setup.driver_joints]
         others = [DriverJoint(n) for n in setup.parameters.command_order if n not in arm_names]
         self._joints, self._count = [*setup.driver_joints, *others], len(arm_names)
@@ -82,13 +82,13 @@ class JointReader:
             if not math.isfinite(value):
                 self._distrust(now, f"gives {value} as the position of {names[place]}")
                 continue
-            if turning and abs(value - values[joint]) > math.pi:  # the driver wraps its angles
-                value -= math.tau * round((value - values[joint]) / math.tau)
-            if (
-                self._real
-                and abs(value - values[joint])
-                > (JUMP + SPEED * (now - heard[joint])) * self._units[joint]
-            ):
+            silence, change = now - heard[joint], value - values[joint]
+            furthest = (JUMP + SPEED * silence) * self._units[joint]
+            # A driver may wrap its angles. After a silence or a jump, it may have restarted.
+            wrapped = turning and abs(change) > math.pi and silence <= self._timeout
+            if wrapped and abs(math.remainder(change, math.tau)) <= furthest:
+                value -= math.tau * round(change / math.tau)
+            elif self._real and abs(change) > furthest:
                 self._distrust(now, f"has {names[place]} jump; does a second node publish it?")
             values[joint], heard[joint] = value, now
         self.stamp = message.header.stamp

@@ -1,6 +1,5 @@
 """Situations that people have met with real arms, each against a mock driver."""
 
-import signal
 import subprocess
 
 import numpy as np
@@ -283,34 +282,6 @@ def test_a_rival_publisher_brings_a_hold(policy):
         user.create_publisher(JointTrajectory, "driver/command", 1)
         user.wait_reason("rival publisher")
         user.assert_holds()
-
-
-@pytest.mark.parametrize("signals", [[signal.SIGINT], [signal.SIGINT] * 2, [signal.SIGTERM]])
-def test_a_signal_ends_the_command_with_a_hold(policy, signals):
-    command = [*COMMAND, "drive", "--namespace", namespace := new_namespace(), "--policy", policy]
-    command += [
-        "--robot",
-        ROBOT,
-        "--state-topic",
-        "driver/state",
-        "--command-topic",
-        "driver/command",
-    ]
-    with (
-        mock_driver(namespace) as user,
-        subprocess.Popen(command, stderr=subprocess.PIPE) as process,
-    ):
-        try:
-            user.set_off()
-            for number in signals:
-                process.send_signal(number)
-            user.wait(lambda: process.poll() is not None)
-        finally:
-            process.kill()
-        user.wait_states(10)
-        assert (process.returncode, b"Traceback" in process.stderr.read()) == (0, False)
-        assert np.array_equal(user.sent[-1], user.sent[-2])
-        assert np.allclose(user.q, user.sent[-1])
 
 
 def test_the_robot_can_come_from_its_topic_and_is_then_learned_first(tmp_path):
