@@ -59,6 +59,13 @@ def write_text(path: FilePath, text: str) -> None:
         scratch.write_text(text, encoding="utf-8")
 
 
+def write_new_text(path: FilePath, text: str) -> None:
+    """Write UTF-8 text atomically, but never over a file that says something else."""
+    if (target := check_writable(path)).exists() and target.read_bytes() != text.encode():
+        raise OutputError(f"will not replace {path}; choose a new name")
+    write_text(path, text)
+
+
 def unused_name(stem: str, suffix: str, folder: Path = Path()) -> Path:
     """Name a file that does not exist: `arm.npz`, `arm-2.npz`, and so on."""
     stem = "".join(c if c.isalnum() or c in "-_" else "_" for c in stem)[:80] or "arm"

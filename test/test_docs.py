@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 from support.command import run
 
+from marl_arm.cli.main import cli
+
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
@@ -30,6 +32,19 @@ def test_the_getting_started_commands_run(tmp_path):
     for line in "".join(blocks(ROOT / "docs/getting-started.md", "sh")).splitlines():
         result = run(*shlex.split(line)[1:], cwd=tmp_path)
         assert result.returncode == 0, result.stderr
+
+
+def shell_lines(program):
+    """List the arguments of each line in the manual that runs a program."""
+    text = "".join(block for page in PAGES for block in blocks(page, "sh")).replace("\\\n", "")
+    lines = (line.partition(f"{program} ")[2] for line in text.splitlines())
+    return [shlex.split(line, comments=True) for line in lines if line]
+
+
+@pytest.mark.parametrize("words", shell_lines("marl-arm"), ids=" ".join)
+def test_every_command_in_the_manual_has_valid_options(words):
+    command = cli.commands[words[0]]
+    assert command.make_context(words[0], words[1:]).args == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

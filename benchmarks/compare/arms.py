@@ -3,7 +3,8 @@
 from functools import cache
 from importlib.metadata import distribution
 
-from marl_arm.robot.arm import Arm, load_arm
+from marl_arm.robot.arguments import load_arm
+from marl_arm.robot.arm import Arm
 
 PAPER, SNAKE = "Paper's arm", "20 links"
 #: The file in example-robot-data, the tip and the base.

@@ -38,7 +38,7 @@ def evaluate(
     """Score a policy file under the reach protocol, without ROS."""
     from marl_arm.experiments import protocol
     from marl_arm.learning.team import Team
-    from marl_arm.robot.arm import load_arm
+    from marl_arm.robot.arguments import load_arm
 
     arm = load_arm(robot, tip, base, xacro_args)
     team = Team.load(policy, arm, learner=learner, groups=groups)
@@ -56,9 +56,10 @@ def evaluate(
         print_json(
             facts
             | {"experience": team.experience, "seed": seed, "own_goal_error": error}
+            | {"geometry": "urdf" if team.model is arm else "learned"}
             | score.summary()
         )
         return
     click.echo(f"{arm_line(arm)}; {team.experience:,} ticks of experience")
-    print_score(score.summary())
+    print_score(score.summary(), learned=team.model is not arm)
     print_lesson(team.lesson, error)

@@ -8,12 +8,9 @@ import click
 @click.option("--out", metavar="FILE", required=True, help="The new URDF.")
 def export(policy: str, out: str) -> None:
     """Write the geometry that a team has learned from its measured tip as a URDF."""
-    from marl_arm.errors import OutputError
-    from marl_arm.files import check_writable, write_text
+    from marl_arm.files import write_new_text
     from marl_arm.learning.policy import learned_geometry
 
     urdf, error = learned_geometry(policy)
-    if check_writable(out).exists():
-        raise OutputError(f"will not replace {out}; choose a new name")
-    write_text(out, urdf)
+    write_new_text(out, urdf)
     click.echo(f"Wrote {out}. Its link 'tip' is {1000 * error:.2f} mm from the measured tip.")

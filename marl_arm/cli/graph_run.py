@@ -91,7 +91,7 @@ class GraphRun:
 
         with self._display:
             runtime.spin_until(finished)
-        if setup.parameters.save_to:
+        if setup.parameters.save_to and observed_here:
             call(runtime, node, "enable", False)
             self._saved = call(runtime, node, "save_policy")
 

@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 import os
+import shlex
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -34,7 +35,7 @@ def robot_options(command: Command) -> Command:
         "--tip",
         metavar="LINK",
         multiple=True,
-        callback=lambda context, option, links: " ".join(
+        callback=lambda context, option, links: shlex.join(
             not_empty(context, option, link) or "" for link in links
         ),
         help="The link that reaches, if there are several end links. Repeat it for several tips.",
@@ -42,7 +43,11 @@ def robot_options(command: Command) -> Command:
     for name, metavar, text in [
         ("--xacro-args", "TEXT", "Arguments for a xacro file, as 'name:=value ...'."),
         ("--base", "LINK", "The link whose frame goals are in.  [default: the root link]"),
-        ("--robot", "FILE", "A URDF or xacro file.  [default: the paper's arm, or the driver's]"),
+        (
+            "--robot",
+            "FILE",
+            "A URDF or xacro file.  [default: the paper's arm; for drive, the driver's]",
+        ),
     ]:
         command = click.option(name, metavar=metavar, help=text, callback=not_empty)(command)
     return command

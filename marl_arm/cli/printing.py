@@ -60,10 +60,11 @@ def arm_line(arm: "Arm") -> str:
     )
 
 
-def print_score(figures: Mapping[str, Any]) -> None:
+def print_score(figures: Mapping[str, Any], learned: bool) -> None:
     """Print the reach protocol's figures."""
     median = figures["median_ticks_to_1pct"]
-    click.echo(f"Over {figures['trials']:,} trials of 200 ticks:")
+    where = ", on the policy's learned geometry and not on the URDF's" if learned else ""
+    click.echo(f"Over {figures['trials']:,} trials of 200 ticks{where}:")
     for share in ("5", "1", "0.1"):
         click.echo(f"  {f'within {share}% of reach':<22}{figures[f'success_{share}pct']:.1%}")
     click.echo(f"  {'median ticks to 1%':<22}{'never' if median is None else f'{median:g}'}")

@@ -1,7 +1,6 @@
 """`marl-arm record`."""
 
 import os
-import time
 from typing import Any
 
 import click
@@ -51,9 +50,7 @@ def record(
 
             node = runtime.add(RecorderNode, file, setup=setup, namespace=namespace)
             if not runtime.spin_until(lambda: stop.made or node.rows, 10.0) or not node.rows:
-                raise RosError(
-                    f"nothing was recorded: {node.joints.trouble(time.monotonic(), 0.5)}"
-                )
+                raise RosError(f"nothing was recorded: {node.trouble()}")
             click.echo(f"Recording {setup.state_topic} to {out}; stop with Ctrl-C", err=True)
             runtime.spin_until(lambda: stop.made, seconds or float("inf"))
     except OSError as error:

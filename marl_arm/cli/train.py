@@ -93,7 +93,7 @@ def train(
     from marl_arm.learning.policy import check_policy_target, settings_for
     from marl_arm.learning.team import MAX_ARMS, MAX_TICKS, Team
     from marl_arm.recordings.load import load_demonstrations
-    from marl_arm.robot.arm import load_arm
+    from marl_arm.robot.arguments import load_arm
 
     arm = load_arm(robot, tip, base, xacro_args)
     if policy:
@@ -103,7 +103,7 @@ def train(
     ticks = learner_named(team.settings.learner).training_ticks if ticks is None else ticks
     whole_number("--ticks", ticks, 0, MAX_TICKS)
     out = out or str(unused_name(arm.name, ".npz"))
-    check_policy_target(out, arm)
+    check_policy_target(out, arm, has_body=team.model is not arm)
     plot = None if no_plot else plot or str(unused_name(Path(out).stem, ".png", Path(out).parent))
     if plot:
         check_picture(plot, PLOTS, out, policy, robot)
@@ -147,12 +147,13 @@ def train(
     if as_json:
         facts = {"arm": arm_facts(arm), **vars(team.settings), "experience": team.experience}
         facts |= {"demonstrated_ticks": demonstrated, "notes": notes}
+        facts |= {"geometry": "urdf" if team.model is arm else "learned"}
         print_json(facts | {"policy": out, "plot": plot, "curve": points, "own_goal_error": error})
         return
     click.echo(f"{arm_line(arm)}; {team.experience:,} ticks of experience")
     if shown:
         click.echo(f"{demonstrated:,} of them come from {len(shown):,} demonstrations")
     if points:
-        print_score(points[-1])
+        print_score(points[-1], learned=team.model is not arm)
     print_lesson(team.lesson, error)
     click.echo(f"Wrote {out}" + (f" and {plot}" if plot else ""))

@@ -22,6 +22,7 @@ class ParallelReach(ParallelEnv):
         self._env, self.state_space = env, env.observation_space
         self.possible_agents = list(env.arm.joint_names)
         self.agents: list[str] = []
+        self._features = np.empty(0)
         self.observation_spaces = {
             a: Box(-BOUND, BOUND, (3,), np.float32) for a in self.possible_agents
         }
@@ -35,6 +36,8 @@ class ParallelReach(ParallelEnv):
 
     def state(self) -> np.ndarray:
         """Return all agents' features, as the Gymnasium environment gives them."""
+        if not self._features.size:
+            raise InputError("no episode has begun; call reset")
         return self._features
 
     def reset(

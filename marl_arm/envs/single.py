@@ -1,6 +1,6 @@
 """The reach task as a Gymnasium environment: one agent moves all the joints."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -28,11 +28,14 @@ class ReachEnv(Env):
         base: str | None = None,
         shaping: Shaping | None = None,
         render_mode: None = None,
+        xacro_args: Mapping[str, object] | None = None,
     ) -> None:
+        if not isinstance(shaping, Shaping | None):
+            raise InputError(f"shaping must be a Shaping, not {shaping!r}")
         self.arm = (
             robot
             if isinstance(robot, Arm)
-            else Arm.from_urdf(robot or shipped(PAPER_ARM), tip, base)
+            else Arm.from_urdf(robot or shipped(PAPER_ARM), tip, base, xacro_args)
         )
         self._task = ReachTask(self.arm, shaping or Shaping(), 1, self.np_random)
         self.observation_space = Box(-BOUND, BOUND, (self._task.senses.size,), np.float32)

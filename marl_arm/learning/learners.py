@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from marl_arm.errors import InputError, listing, suggestion
 from marl_arm.learning.default_learner import DefaultLearner
 from marl_arm.learning.learner import Learner
@@ -64,4 +66,6 @@ def value_shapes(name: str, arm: Arm) -> dict[str, tuple[int, ...]]:
         for limb in arm.limbs
         for one in learner_named(name).create(limb.arm, range(len(limb.arm.joints)), 0)
     )
-    return {key: sums.shape for learner in learners for key, sums in learner.knowledge().items()}
+    return {
+        key: np.shape(sums) for learner in learners for key, sums in learner.knowledge().items()
+    }

@@ -89,7 +89,8 @@ class Policy:
         make_learners(arm, settings, [[0]])[0].restore(ledger.total())
         (road_map := RoadMaps(arm)).restore(arrays)
         (body := Body(arm, np.random.default_rng(0))).restore(arrays)
-        lesson = header["goal"] and vectors("its goal", header["goal"], 3).reshape(3).tolist()
+        size = 3 * len(arm.tips)
+        lesson = header["goal"] and vectors("its goal", header["goal"], size).reshape(size).tolist()
         return cls(settings, ledger, road_map.arrays(), lesson, body.arrays())
 
 
@@ -137,18 +138,27 @@ def settings_for(
     return settings
 
 
-def check_policy_target(path: FilePath, arm: Arm | None = None) -> None:
-    """Refuse a path that cannot be written, or holds no policy, or that of another arm."""
+def check_policy_target(path: FilePath, arm: Arm | None = None, has_body: bool = True) -> None:
+    """Refuse a path that cannot be written, or holds what writing would lose.
+
+    That is any other file, the policy of another arm, or a geometry that the new one lacks.
+    """
     target = check_writable(path)
     if not target.exists() or not target.stat().st_size:
         return
     try:
-        saved = json.loads(str(_read(target)["header"]))["arm"]
-        name, joints = saved["name"], saved["joints"]
+        saved = json.loads(str((arrays := _read(target))["header"]))["arm"]
+        if arm:
+            _check_owner(saved, arrays, arm)
+    except PolicyError as error:
+        raise OutputError(f"will not replace {path}: {error}") from None
     except (OSError, *_DAMAGE):
         raise OutputError(f"will not replace {path}: it is not a policy file") from None
-    if arm and joints != arm.joint_names:
-        raise OutputError(f"will not replace {path}: it is the policy of another arm ('{name}')")
+    if "body/urdf" in arrays and not has_body:
+        raise OutputError(
+            f"will not replace {path}: it holds a geometry that was learned from a measured tip; "
+            "give it as the policy to carry on from, or choose another name"
+        )
 
 
 def _read(path: Path) -> Knowledge:

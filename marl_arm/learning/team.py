@@ -1,13 +1,14 @@
 """The team: one agent per joint, with the observer that rewards them."""
 
 from collections.abc import Callable, Iterable
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from marl_arm.checks import vectors, whole_number
 from marl_arm.errors import InputError
-from marl_arm.files import FilePath, write_text
+from marl_arm.files import FilePath, write_new_text
 from marl_arm.learning.crew import Crew
 from marl_arm.learning.demonstration import Demonstration, replay, stretches
 from marl_arm.learning.learners import make_learners
@@ -144,8 +145,13 @@ class Team:
         what each move *did*, so a teacher who wanders or fails teaches nothing false.
         """
         self.arm.require_geometry("teaching")
+        given: list[Any] = (
+            [*demonstrations] if isinstance(demonstrations, Iterable) else [demonstrations]
+        )
+        if not all(isinstance(one, Demonstration) for one in given):
+            raise InputError("teach takes Demonstrations, such as load_demonstrations(path, arm)")
         step = min(self.settings.max_step, self._learners[0].largest_move)
-        shown = [part for one in demonstrations for part in stretches(self.arm, one, step)]
+        shown = [part for one in given for part in stretches(self.arm, one, step)]
         if not shown:
             raise InputError("the demonstrations hold no motion of even one step")
         if self._training:
@@ -207,12 +213,12 @@ class Team:
         self._memory.body.clear_fault()
 
     def export_urdf(self, path: FilePath) -> None:
-        """Write the learned geometry as a URDF, with its remaining error in a comment."""
+        """Write the learned geometry as a new URDF, with its remaining error in a comment."""
         if not (text := self._memory.body.urdf()):
             raise InputError(
                 "no geometry has been learned; that takes exploring with a measured tip"
             )
-        write_text(path, text)
+        write_new_text(path, text)
 
     def _remodel(self) -> None:
         """Act on the geometry that the body has learned."""

@@ -16,6 +16,8 @@ GAP, JUMP = 1.0, 0.6
 OVER_LIMIT = 0.3
 #: No one moves a joint without limits further than this, in radians.
 MOST_TURNS = 6 * np.pi
+#: No one keeps moving a joint faster than this, in radians a second.
+FASTEST = 7.0
 #: How far, as a share of reach, the measured tip may usually be from the URDF's.
 OFF_MODEL = 0.25
 #: A tip is an outlier if it is this much further off than is usual.
@@ -55,6 +57,8 @@ def demonstrations_of(arm: Arm, samples: Samples, tell: Tell) -> list[Demonstrat
     clock, goals = clock[rows], _held(samples.goals)[rows]
 
     whole = np.isfinite(q).all(axis=1)
+    if np.isfinite(samples.times).any():
+        _check_speed(arm, clock[whole], q[whole], tell)
     if not whole.all():
         tell(f"{np.sum(~whole):,} samples lack a joint for too long, and are left out")
     gaps = (np.diff(clock) > GAP) | (np.abs(np.diff(q, axis=0)) > JUMP * arm.units).any(axis=1)
@@ -140,6 +144,15 @@ def _check_units(arm: Arm, q: np.ndarray) -> None:
                 raise InputError(
                     f"{joint.name} reaches {value:g}, which it cannot in {wanted}{hint}"
                 )
+
+
+def _check_speed(arm: Arm, clock: np.ndarray, q: np.ndarray, tell: Tell) -> None:
+    """Name small motions in degrees, which fit within the limits but are far too quick."""
+    rows = np.unique(np.floor(10 * clock), return_index=True)[1]
+    if len(rows) > 5:
+        speeds = np.abs(np.diff(q[rows], axis=0) / arm.units).max(axis=1) / np.diff(clock[rows])
+        if (speed := np.percentile(speeds, 80)) > FASTEST:
+            tell(f"its joints often move at {speed:.0f} rad/s; the values look like degrees")
 
 
 def _sound_tips(arm: Arm, samples: Samples, tell: Tell) -> np.ndarray:

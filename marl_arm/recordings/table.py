@@ -35,6 +35,8 @@ def read_table(path: Path, arm: Arm, tell: Tell) -> Samples:
         with path.open(encoding="utf-8-sig", newline="") as file:
             line, separator, cells = _find_header(file, arm)
             places = _columns(cells, arm)
+            if places[0] is None and (like := [c for c in cells if re.search("(?i)time|stamp", c)]):
+                tell(f"'{like[0]}' is not read, so gaps go unseen; give a column 'time' in seconds")
             values = _numbers(file, line, separator, cells, places, tell)
     except UnicodeDecodeError:
         raise InputError("it is not UTF-8 text; save it as CSV UTF-8") from None
@@ -48,7 +50,7 @@ def read_table(path: Path, arm: Arm, tell: Tell) -> Samples:
 
 def _keys(cell: str) -> list[str]:
     """List what a header cell could stand for, such as `elbow` for `/js/elbow/position`."""
-    text = _UNIT.sub("", cell.strip().removeprefix("'")).lower()
+    text = _UNIT.sub("", cell.lstrip("# ").strip().removeprefix("'")).lower()
     if _TIME.fullmatch(text):
         return [text, "time"]
     if point := _POINT.fullmatch(text):

@@ -61,9 +61,9 @@ class Arm:
         #: False for an arm from limits alone, whose geometry here is only a stand-in.
         self.known = True
         self.base_link = base or urdf.root
-        several = isinstance(tip, list | tuple)
+        several = isinstance(tip, list | tuple | np.ndarray)
         self.tip_links = _checked_tips(
-            list(tip or ()) if several else [tip or urdf.only_leaf(self.base_link)]
+            [*tip] if several and tip is not None else [tip or urdf.only_leaf(self.base_link)]
         )
         self.tip_link = ", ".join(self.tip_links)
         #: The shape of one posture's tips, and so of a goal.
@@ -132,9 +132,14 @@ class Arm:
             prismatic: Those that slide. The others turn.
             base: The name of the sensor's frame.
         """
-        if isinstance(names, str) or not 0 < len(names) == len({*names}) <= MAX_UNKNOWN_JOINTS:
+        if (
+            isinstance(names, str)
+            or not isinstance(names, Collection)
+            or not 0 < len(names) == len({*names}) <= MAX_UNKNOWN_JOINTS
+        ):
             raise RobotError(f"names must list 1 to {MAX_UNKNOWN_JOINTS} different joints")
         lows, highs = (vectors(n, v, len(names)) for n, v in (("lower", lower), ("upper", upper)))
+        prismatic = [prismatic] if isinstance(prismatic, str) else [*(prismatic or ())]
         if unknown := {*prismatic} - {*names}:
             raise RobotError(f"prismatic names {listing(sorted(unknown))}, which names does not")
         if lows.shape != highs.shape or lows.ndim > 1 or np.any(lows >= highs):
@@ -247,15 +252,21 @@ class Arm:
         return arm
 
     def working_range(self) -> tuple[np.ndarray, np.ndarray]:
-        """Return the limits, cut to ±π for joints that turn."""
-        bound = np.where([joint.prismatic for joint in self.joints], np.inf, np.pi)
-        low, high = np.maximum(self.lower, -bound), np.minimum(self.upper, bound)
-        outside = low >= high
-        return np.where(outside, self.lower, low), np.where(outside, self.upper, high)
+        """Return the limits, cut to the one turn that is nearest to ±π for joints that turn."""
+        turn = np.where([joint.prismatic for joint in self.joints], np.inf, 2 * np.pi)
+        wide = self.upper - self.lower > turn
+        low = np.clip(-np.pi, self.lower, self.upper - 2 * np.pi)
+        return np.where(wide, low, self.lower), np.where(wide, low + 2 * np.pi, self.upper)
 
     def random_postures(self, rng: np.random.Generator, count: int) -> np.ndarray:
-        """Draw postures uniformly from the working range."""
-        return rng.uniform(*self.working_range(), (count, len(self.joints)))
+        """Draw postures uniformly, within the limits and within ±π.
+
+        A joint that would lose over a quarter of its working range to ±π keeps all of it.
+        """
+        lower, upper = self.working_range()
+        low, high = np.maximum(lower, -np.pi), np.minimum(upper, np.pi)
+        cut = (high - low >= 0.75 * (upper - lower)) & [not j.prismatic for j in self.joints]
+        return rng.uniform(np.where(cut, low, lower), np.where(cut, high, upper), (count, len(cut)))
 
     def _split(self) -> list[Limb]:
         roots = [index for index, joint in enumerate(self.joints) if joint.parent is None]
@@ -308,20 +319,3 @@ def _checked_tips(tips: list[Any]) -> list[str]:
     if repeated := {tip for tip in tips if tips.count(tip) > 1}:
         raise RobotError(f"tip {listing(sorted(repeated))} is named more than once")
     return tips
-
-
-def load_arm(robot: str | None, tip: str | None, base: str | None, xacro_args: str | None) -> Arm:
-    """Load the arm that a command or a node was given, which by default is the paper's.
-
-    `tip` may name several links, and `xacro_args` reads like `links:=20 length:=1`.
-    """
-    pairs = [word.replace(":=", "=", 1).partition("=") for word in (xacro_args or "").split()]
-    if not all(name and equals for name, equals, _ in pairs):
-        raise InputError(f"xacro arguments must read like name:=value, not '{xacro_args}'")
-    tips = (tip or "").strip("[] ").replace(",", " ").split()
-    return Arm.from_urdf(
-        robot or shipped(PAPER_ARM),
-        tips if len(tips) > 1 else "".join(tips),
-        base,
-        {name: value for name, _, value in pairs},
-    )

@@ -59,6 +59,10 @@ class Ops:
     #: Write one arm's floats into a run of such a vector's lanes.
     put: Callable[[Any, slice, int, Sequence[float]], None]
 
+    def __reduce__(self) -> str:
+        """Pickle and copy by name, since there are only two."""
+        return "ONE" if self is ONE else "MANY"
+
 
 ONE = Ops(
     sqrt=math.sqrt,

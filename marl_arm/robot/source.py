@@ -1,15 +1,19 @@
 """From a URDF or xacro file to its XML tree."""
 
 import os
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from xml.dom import minidom
 from xml.etree import ElementTree
+from xml.parsers import expat
 
 from marl_arm.errors import RobotError, suggestion
 from marl_arm.robot.packages import find_package
 
 MAX_BYTES = 20_000_000
+#: ROS reads any comment, such as a rule of dashes or text in an old encoding. XML is stricter.
+_COMMENT = re.compile(rb"<!\[CDATA\[.*?(?:]]>|\Z)|<!--.*?(?:(-->)|\Z)", re.DOTALL)
 
 
 def read_xml(path: Path, arguments: Mapping[str, object]) -> ElementTree.Element:
@@ -19,13 +23,13 @@ def read_xml(path: Path, arguments: Mapping[str, object]) -> ElementTree.Element
             raise RobotError("it is not a file")
         if path.stat().st_size > MAX_BYTES:
             raise RobotError(f"the file is over the limit of {MAX_BYTES // 10**6} MB")
-        content = path.read_bytes().lstrip()
-        root = ElementTree.fromstring(content)
+        content = _COMMENT.sub(_blank, path.read_bytes()).lstrip(b"\xef\xbb\xbf \t\r\n")
+        root = _parse(content)
     except OSError as error:
         raise RobotError(f"cannot read it: {error.strerror}") from None
     except RobotError:
         raise
-    except (ElementTree.ParseError, ValueError, LookupError) as error:
+    except (expat.ExpatError, ValueError, LookupError) as error:
         raise RobotError(f"it is not valid XML: {error}") from None
     if root.tag != "robot":
         raise RobotError(f"it is not a URDF: the top element is <{root.tag}>, not <robot>")
@@ -34,6 +38,20 @@ def read_xml(path: Path, arguments: Mapping[str, object]) -> ElementTree.Element
     if arguments:
         raise RobotError("xacro arguments were given, but this is a plain URDF")
     return root
+
+
+def _blank(match: re.Match[bytes]) -> bytes:
+    """Keep only the line ends of a whole comment."""
+    return b"\n" * match[0].count(b"\n") if match[1] else match[0]
+
+
+def _parse(content: bytes) -> ElementTree.Element:
+    """Parse as ROS does, without namespaces: `<sensor:camera>` needs no declaration."""
+    parser, builder = expat.ParserCreate(), ElementTree.TreeBuilder()
+    parser.StartElementHandler, parser.EndElementHandler = builder.start, builder.end
+    parser.CharacterDataHandler = builder.data
+    parser.Parse(content, True)
+    return builder.close()
 
 
 class _Arguments(dict[str, str]):
@@ -70,4 +88,4 @@ def _expand(content: bytes, path: Path, arguments: Mapping[str, object]) -> Elem
     for name in sorted(arguments.keys() - mappings.asked):
         hint = suggestion(name, sorted(mappings.asked)) if mappings.asked else "it takes none"
         raise RobotError(f"unknown xacro argument '{name}'; {hint}")
-    return ElementTree.fromstring(document.toxml())
+    return _parse(document.toxml("utf-8"))

@@ -100,9 +100,9 @@ class AgentNode(GraphNode):
             learner.reflect()
 
     def _on_frame(self, data: wire.Data) -> None:
-        seat = self._seats.get(data[1]) if len(data) > 1 else None
+        seat = self._seats.get(data[1]) if data[-1] == self.setup.design else None
         if seat is None or len(data) != seat.frame_size:
-            self.complain("ignoring a tick that was meant for an arm with other joints or groups")
+            self.complain("ignoring the ticks of an observer with another robot, learner or groups")
             return
         order, self._permit, frame = wire.unpack_frame(data, seat.joints)
         self._descend(seat, order, frame, data)

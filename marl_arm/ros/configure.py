@@ -6,7 +6,7 @@ from dataclasses import replace
 from marl_arm.errors import InputError, suggestion
 from marl_arm.files import shipped
 from marl_arm.learning.settings import TeamSettings
-from marl_arm.robot.arm import load_arm
+from marl_arm.robot.arguments import load_arm
 from marl_arm.ros.description import fetch_description
 from marl_arm.ros.joint_map import driver_joints
 from marl_arm.ros.parameter_file import read_parameter_file

@@ -14,6 +14,7 @@ from marl_arm.errors import PolicyError
 from marl_arm.learning.ledger import Knowledge, Ledger
 from marl_arm.learning.memory import Memory
 from marl_arm.learning.policy import arm_identity, check_same_arm
+from marl_arm.learning.practice import WARM_UP
 from marl_arm.ros.knowledge import MALFORMED, TeamKnowledge, pack, unpack
 from marl_arm.ros.node import RELIABLE, GraphNode
 
@@ -44,8 +45,11 @@ class Fleet:
 
     @property
     def informed(self) -> bool:
-        """Whether the agents have anything to reach with, of their own or from another arm."""
-        self._informed = self._informed or (self._memory.experience > 0 and not self._agents_behind)
+        """Whether the agents have enough to reach with, of their own or from another arm."""
+        memory = self._memory
+        if not self._informed:
+            taught = memory.experience >= WARM_UP and not self._agents_behind
+            self._informed = taught or memory.fresh_ticks > 0
         return self._informed
 
     @property
@@ -56,7 +60,7 @@ class Fleet:
     @property
     def note(self) -> str:
         """What the user should know."""
-        return self.refusal or ("" if self.informed else "no arm of the fleet has learned anything")
+        return self.refusal or ("" if self.informed else "no arm of the fleet has learned enough")
 
     def _gather(self) -> None:
         if self._gathering:

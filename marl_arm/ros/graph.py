@@ -78,9 +78,9 @@ def fleet_of(setup: Setup, namespace: str, arms: int) -> dict[str, Setup]:
     fleet = setup.parameters.fleet or (namespace if arms > 1 else "")
     if not fleet:
         return {namespace: setup}
-    setups = {}
+    setups, common = {}, "" if setup.parameters.fleet else f"{base}/"
     for name in names:
-        seed = setup.team.seed ^ zlib.crc32(name.rpartition("/")[2].encode())
+        seed = setup.team.seed ^ zlib.crc32(name.removeprefix(common).encode())
         prefix = f"{name.rpartition('/')[2]}/" if arms > 1 else ""
         parameters = replace(setup.parameters, fleet=fleet, seed=seed, frame_prefix=prefix)
         setups[name] = replace(setup, parameters=parameters, team=replace(setup.team, seed=seed))

@@ -86,8 +86,8 @@ class TeamKnowledge:
         self._asked, self._deadline, self._fresh_before = 0, 0.0, 0
         self._answered: set[int] = set()
         self._origins: dict[int, str] = {}
-        #: For each agent that restarted, what the arm's other agents had learned by then.
-        self._missed: dict[int, Knowledge] = {}
+        #: For each agent that restarted, the ledger as it then stood, with its mates' entries.
+        self._missed: dict[int, Ledger] = {}
         self._waiting: list[Callable[[list[str]], None]] = []
         self._requests = node.create_publisher(UInt32, "knowledge_request", LATCHED)
         self._updates = node.create_publisher(UInt8MultiArray, "knowledge_update", LATCHED)
@@ -105,16 +105,20 @@ class TeamKnowledge:
         self._asked, self._answered = self._asked + 1, set()
         self._requests.publish(UInt32(data=self._asked))
 
+    def unheard(self) -> list[str]:
+        """Name the agents that have never answered."""
+        return [agent_name(index) for index in self._agents if index not in self._origins]
+
     def update_agents(self) -> bool:
         """Give the agents all that others have learned. That needs their own origins known."""
-        if len(self._origins) == len(self._agents):
-            parts = [
-                (ALL, self._memory.ledger.total(self._origins.values())),
-                *self._missed.items(),
-            ]
-            arrays = {f"{whom}/{name}": sums[name] for whom, sums in parts for name in sums}
-            self._updates.publish(pack({}, arrays))
-        return len(self._origins) == len(self._agents)
+        if self.unheard():
+            return False
+        ledger, own = self._memory.ledger, self._origins.values()
+        parts = {str(index): had.total(ledger.keys() - own) for index, had in self._missed.items()}
+        parts[ALL] = ledger.total(without=own)
+        arrays = {f"{whom}/{name}": sums[name] for whom, sums in parts.items() for name in sums}
+        self._updates.publish(pack({}, arrays))
+        return True
 
     def _back_up(self) -> None:
         """Gather now and then while the arm explores, and as soon as it has stopped."""
@@ -124,9 +128,8 @@ class TeamKnowledge:
             self.gather(lambda _: None)
 
     def _catch_up(self, agent: int, _: list[str]) -> None:
-        ledger = self._memory.ledger
-        others = (o for index, o in self._origins.items() if index != agent and o in ledger)
-        self._missed[agent] = add_up(ledger[origin].sums for origin in others)
+        self._missed[agent] = Ledger(self._memory.ledger)
+        self._missed[agent].pop(self._origins[agent], None)
         self.update_agents()
 
     def _on_answer(self, message: UInt8MultiArray) -> None:

@@ -27,6 +27,8 @@ from marl_arm.ros.wishes import Wishes
 
 #: A tick that has no answer after this many seconds is given up.
 TIMEOUT = 1.0
+#: The seconds from one look at the graph to the next.
+WATCH = 0.25
 #: A real arm that is enabled before its driver runs stays so for this many seconds.
 READY_WITHIN = 4.0
 
@@ -52,8 +54,8 @@ class ObserverNode(GraphNode):
         self._ready, self._trouble = False, ""
         self._guard_note = ""
         self._open: list[Order] | None = None
-        self._live = self._early = self._worked = False
-        self._opened = self._due = -math.inf
+        self._live = self._early = self._worked = self._excused = False
+        self._opened = self._due = self._watched = -math.inf
         self._stamp = self._commanded_stamp = None
 
         points = PointReader(self)
@@ -76,7 +78,7 @@ class ObserverNode(GraphNode):
         self._reflections = self.create_publisher(Empty, "reflect", RELIABLE)
         self.listen("sent", self._on_receipt)
         self.create_subscription(KeyValue, "guard_note", self._on_guard_note, LATCHED)
-        self.every(0.25, self._watch)
+        self.every(WATCH, self._watch)
         if not setup.simulated:
             self.every(self._period, self._on_timer)
         if not memory.experience and not setup.explore_ticks and not self._fleet and self.arm.known:
@@ -113,7 +115,7 @@ class ObserverNode(GraphNode):
         self._open = self._observer.begin(q, goal, None, explore)
         permit = wishes.permit if self._live else -wishes.permit
         for (root, send), order in zip(self._roots, self._open, strict=True):
-            send(wire.pack_frame(order, root, permit, BASE_FRAME))
+            send(wire.pack_frame(order, root, permit, BASE_FRAME, self.setup.design))
 
     def _on_receipt(self, data: wire.Data) -> None:
         orders, observer = self._open, self._observer
@@ -158,6 +160,10 @@ class ObserverNode(GraphNode):
             self._announce(Status.FAULT)
 
     def _watch(self) -> None:
+        before, self._watched = self._watched, time.monotonic()
+        self._excused = not self._excused and self._watched - before > 2 * WATCH
+        if self._excused:
+            return  # This process was held up, so answers may be waiting. The guard does not wait.
         trouble = self._obstacle()
         if self._open is not None and time.monotonic() - self._opened > TIMEOUT:
             self._open, self._early = None, False

@@ -16,7 +16,7 @@ class PolicySaver:
     """Writes the policy once the agents have answered. The control loop runs on meanwhile."""
 
     def __init__(self, node: GraphNode, memory: Memory, knowledge: TeamKnowledge) -> None:
-        self._arm, self._memory, self._knowledge = node.arm, memory, knowledge
+        self._node, self._arm, self._memory, self._knowledge = node, node.arm, memory, knowledge
         self._path = node.setup.parameters.save_to or node.setup.parameters.policy
         # The events executor cannot await in a service, so the reply is held back and sent later.
         service = node.create_service(Trigger, "save_policy", lambda _, response: response)
@@ -33,8 +33,12 @@ class PolicySaver:
         self._reply(response, caller)
 
     def _write(self, silent: list[str]) -> str:
+        if unheard := self._knowledge.unheard():
+            raise RosError(f"nothing was saved: no answer from {listing(unheard)}")
         if silent:
-            raise RosError(f"nothing was saved: no answer from {listing(silent)}")
+            self._node.complain(
+                f"no answer from {listing(silent)}; saving what was gathered before"
+            )
         if not self._memory.experience:
             raise RosError("nothing was saved: nothing has been learned yet")
         self._path = self._path or str(unused_name(self._arm.name, ".npz").resolve())

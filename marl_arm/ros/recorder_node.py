@@ -26,7 +26,16 @@ class RecorderNode(GraphNode):
         self._began = self._written = 0.0
         self.rows = 0
         self.joints = JointReader(self, self._on_state)
+        self.every(1.0, self._watch)
         self.create_subscription(PointStamped, "measured_tip", self._on_tip, SENSOR)
+
+    def trouble(self) -> str:
+        """Say why no rows are being written, or return an empty text."""
+        return self.joints.trouble(time.monotonic(), 0.5)
+
+    def _watch(self) -> None:
+        if self.rows and (trouble := self.trouble()):
+            self.complain(f"not recording: {trouble}")
 
     def _on_tip(self, message: PointStamped) -> None:
         try:
@@ -36,7 +45,7 @@ class RecorderNode(GraphNode):
             self.complain(f"ignored: {error}")
 
     def _on_state(self, now: float) -> None:
-        if now - self._written < SPACING or self.joints.trouble(time.monotonic(), 0.5):
+        if now - self._written < SPACING or self.trouble():
             return
         if not self.rows:
             self._writer.writerow(header_row(self.arm))

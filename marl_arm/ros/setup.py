@@ -1,5 +1,6 @@
 """What the parameters stand for: the arm, the policy, the guard's rules, and each `auto`."""
 
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
@@ -11,11 +12,12 @@ import numpy as np
 from marl_arm.errors import InputError
 from marl_arm.learning.learner import Learner
 from marl_arm.learning.learners import learner_named, make_learners, value_shapes
-from marl_arm.learning.policy import Policy, check_policy_target, settings_for
+from marl_arm.learning.policy import Policy, arm_identity, check_policy_target, settings_for
 from marl_arm.learning.seeds import Stream, generator
 from marl_arm.learning.settings import TeamSettings
 from marl_arm.learning.team import Team
-from marl_arm.robot.arm import Arm, load_arm
+from marl_arm.robot.arguments import load_arm
+from marl_arm.robot.arm import Arm
 from marl_arm.robot.groups import joint_groups
 from marl_arm.robot.limits import Motion
 from marl_arm.robot.mismatch import RealBody
@@ -96,7 +98,9 @@ class Setup:
         if self.parameters.goal and len(self.parameters.goal) != 3 * len(self.arm.tips):
             raise InputError(f"goal must hold {3 * len(self.arm.tips)} numbers: 3 for each tip")
         if self.parameters.save_to:
-            check_policy_target(self.parameters.save_to, self.arm)
+            check_policy_target(
+                self.parameters.save_to, self.arm, bool(self.policy and self.policy.body)
+            )
         if self.parameters.web and not find_spec("viser"):
             raise InputError("the live view needs the web extra: run pip install '.[web]'")
         if self.has_camera:
@@ -119,6 +123,12 @@ class Setup:
     def groups(self) -> list[list[int]]:
         """Each agent's joints."""
         return joint_groups(self.arm, self.parameters.groups)
+
+    @cached_property
+    def design(self) -> int:
+        """A checksum of what the observer and the agents must agree on, from host to host."""
+        geometry = np.round(arm_identity(self.arm)["tips"], 4) + 0.0
+        return zlib.crc32(repr((self.team.learner, self.groups, geometry.tolist())).encode())
 
     @cached_property
     def owners(self) -> dict[int, int]:

@@ -12,30 +12,33 @@ from marl_arm.robot.lanes import Vector
 Data = Sequence[float]
 
 
-def pack_frame(order: Order, joint: int, permit: float, frame: Vector) -> Data:
-    """Pack the first pass. The `permit` is negative or zero in a tick that must move nothing."""
+def pack_frame(order: Order, joint: int, permit: float, frame: Vector, design: int) -> Data:
+    """Pack the first pass, which ends with the observer's `Setup.design`.
+
+    The `permit` is negative or zero in a tick that must move nothing.
+    """
     return [
         order.tick, joint, *frame, permit,
         order.explore, order.learn, order.reward, order.step, order.thrift,
         *order.error, *order.last_error,
-        *order.q, *order.start, *order.low, *order.high, *order.ahead,
+        *order.q, *order.start, *order.low, *order.high, *order.ahead, design,
     ]  # fmt: skip
 
 
 def unpack_frame(v: Data, n: int) -> tuple[Order, float, Vector]:
     """Undo `pack_frame`, for a limb of `n` joints."""
-    a = len(v) - 5 * n
+    a = len(v) - 1 - 5 * n
     half, b, c, d, e = 10 + a // 2, a + n, a + 2 * n, a + 3 * n, a + 4 * n
     order = Order(
         int(v[0]), v[15] > 0, v[16] > 0, v[17], v[18], v[19], v[20:half], v[half:a],
-        v[a:b], v[b:c], v[c:d], v[d:e], v[e:],
+        v[a:b], v[b:c], v[c:d], v[d:e], v[e:-1],
     )  # fmt: skip
     return order, v[14], v[2:14]
 
 
 def frame_size(joints: int, tips: int = 1) -> int:
     """Return the length of a limb's packed first pass."""
-    return 20 + 6 * tips + 5 * joints
+    return 21 + 6 * tips + 5 * joints
 
 
 def readdress_frame(v: Data, joint: int, frame: Vector) -> Data:

@@ -47,7 +47,7 @@ def test_training_needs_neither_ros_nor_pinocchio(tmp_path):
         ("evaluate --policy arm.urdf", "damaged or not a policy"),
         ("evaluate --policy {policy} --robot arm.urdf", "another arm"),
         ("evaluate --policy {policy} --trials 0", "trials must"),
-        ("train --robot arm.urdf --out {policy}", "policy of another arm"),
+        ("train --robot arm.urdf --out {policy}", "belongs to another arm"),
         ("train --robot=", "it is empty"),
         ("train --xacro-args links", "name:=value"),
         ("drive --robot arm.urdf", "command_topic"),

@@ -1,12 +1,14 @@
 import numpy as np
 import pytest
-from support.robots import MOVABLE, maker_arm
+from hypothesis import given
+from hypothesis import strategies as st
+from support.robots import MOVABLE, arm_of, chain, joint, maker_arm
 from support.servo import Servos
 
 from marl_arm import Arm, Team
 from marl_arm.experiments.impaired import evaluate_impaired
 from marl_arm.experiments.protocol import Trials, evaluate
-from marl_arm.robot.arm import load_arm
+from marl_arm.robot.arguments import load_arm
 
 
 def arm_named(name):
@@ -64,3 +66,12 @@ def test_a_moving_goal_is_tracked(name):
         servos.run(team, goal, 1)
         errors.append(servos.error(goal))
     assert max(errors[100:]) < 0.01
+
+
+@given(st.floats(-10, 10), st.floats(0.1, 15))
+def test_exploring_covers_a_joints_range_up_to_a_turn_wherever_its_zero_is(lower, width):
+    arm = arm_of(chain(joint(limits=(lower, lower + width))))
+    [low], [high] = arm.working_range()
+    assert lower <= low < high <= lower + width + 1e-9
+    assert high - low == pytest.approx(min(width, 2 * np.pi))
+    assert np.ptp(arm.random_postures(np.random.default_rng(0), 300)) > 0.7 * (high - low)

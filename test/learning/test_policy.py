@@ -1,12 +1,14 @@
 import json
+import pickle
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from support.command import assert_refused, run, run_json
 from support.robots import arm_of, chain, joint
 
-from marl_arm import Team
+from marl_arm import Arm, Team
 from marl_arm.errors import OutputError, PolicyError
 from marl_arm.experiments.protocol import evaluate
 
@@ -92,3 +94,28 @@ def test_saving_never_replaces_another_kind_of_file(team, tmp_path):
     with pytest.raises(OutputError, match="not a policy file"):
         team.save(path)
     assert path.read_text() == "<robot/>"
+
+
+def test_the_papers_learner_loads_with_several_tips(tmp_path):
+    hand = Arm.from_urdf("hand.xacro", ["tip_1", "tip_2"])
+    (team := Team(hand, learner="paper").learn(20)).save(tmp_path / "p.npz")
+    assert Team.load(tmp_path / "p.npz", hand).lesson == team.lesson
+
+
+def test_a_learned_geometry_is_never_lost_to_another_file(arm, tmp_path):
+    team, q = Team(arm), arm.home
+    for _ in range(150):
+        q = team.step(q, None, arm.tip(q) + 0.01, explore=True)
+    team.save(policy := tmp_path / "p.npz")
+    before = policy.read_bytes()
+    with pytest.raises(OutputError, match="will not replace"):
+        team.export_urdf(policy)
+    assert_refused(run("train", "--out", policy), "learned from a measured tip")
+    assert policy.read_bytes() == before
+    assert run_json("evaluate", "--policy", policy, "--trials", 10)["geometry"] == "learned"
+
+
+def test_a_pickled_team_moves_alike(arm, team):
+    q = team.step(arm.home, [0.03, 0.06, 0])
+    twin = pickle.loads(pickle.dumps(team))
+    assert np.array_equal(twin.step(q, [0.03, 0.06, 0]), team.step(q, [0.03, 0.06, 0]))

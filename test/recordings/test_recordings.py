@@ -125,3 +125,14 @@ def test_bags_whole_and_cut_off(tmp_path, storage):
     file.write_bytes(file.read_bytes()[: file.stat().st_size // 2])
     with pytest.raises(InputError, match="cut off"):
         load_demonstrations(bag, ARM)
+
+
+def test_a_header_may_be_a_comment(tmp_path):
+    [one], notes = load(tmp_path, "# " + text(HEADER[1:], [row[1:] for row in ROWS]))
+    assert (np.array_equal(one.q, Q), notes) == (True, [])
+
+
+def test_a_time_in_other_units_and_small_motions_in_degrees_are_named(tmp_path):
+    assert "'time_ms' is not read" in load(tmp_path, text(["time_ms", *HEADER[1:]]))[1][0]
+    quick = [[str(time / 3), *row[1:]] for time, row in zip(TIMES, ROWS, strict=True)]
+    assert "look like degrees" in load(tmp_path, text(rows=quick))[1][0]

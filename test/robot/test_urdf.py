@@ -4,7 +4,7 @@ from support.robots import arm_of, chain, joint
 
 from marl_arm import Arm
 from marl_arm.errors import RobotError
-from marl_arm.robot.arm import load_arm
+from marl_arm.robot.arguments import load_arm
 
 GOOD = chain(joint(), joint())
 FINGER = (
@@ -115,3 +115,26 @@ def test_frames_fixed_to_the_base():
     frames = arm.urdf.fixed_frames("l1")
     assert set(frames) == {"l0", "l1"}
     assert frames["l0"][:3] @ [1, 2, 0, 1] == pytest.approx([2, 0, 0])
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"<!-- ------ arm ------ -->" + GOOD.encode(),
+        '<?xml version="1.0"?><!-- 90° -->'.encode("cp1252") + GOOD.encode(),
+        b'\xef\xbb\xbf\r\n<!-- licence -->\n<?xml version="1.0"?>' + GOOD.encode(),
+        GOOD.replace("</robot>", '<gazebo><sensor:camera name="a"/></gazebo></robot>'),
+        GOOD.replace("<robot", '<robot xmlns="http://www.ros.org"'),
+        GOOD.replace("<link", "<a><![CDATA[<!--]]></a><link", 1).replace(
+            "</robot>", "<!-- --></robot>"
+        ),
+    ],
+)
+def test_what_ros_reads_is_read_though_it_is_not_strict_xml(tmp_path, content):
+    assert np.array_equal(load(tmp_path, content).tip([1, 1]), arm_of(GOOD).tip([1, 1]))
+
+
+def test_a_quoted_name_may_hold_spaces(tmp_path):
+    (path := tmp_path / "arm.urdf").write_text(GOOD.replace('"l3"', '"Tool Tip v1:1"'))
+    assert load_arm(str(path), "'Tool Tip v1:1'", None, None).tip_links == ["Tool Tip v1:1"]
+    assert load_arm(str(path), "['Tool Tip v1:1', l2]", None, None).tip_shape == (2, 3)

@@ -22,6 +22,7 @@ def test_the_simulated_arm_learns_its_body_and_exports_it(options, tmp_path):
     body = Setup.load(Parameters.read({"robot": ROBOT, "mismatch": options[-1]})).real_body()
     learned = Arm.from_urdf(tmp_path / "a.urdf")
     assert learned.tip(START) == pytest.approx(body.tip(START), abs=0.003 * ARM.reach)
+    (tmp_path / "a.urdf").write_text("edited by the user")
     assert_refused(
         run("export", "--policy", "p.npz", "--out", "a.urdf", cwd=tmp_path), "will not replace"
     )
@@ -69,6 +70,7 @@ def test_without_stated_ranges_it_refuses_to_start(tmp_path):
         "must read",
     )
     Team(ARM).save(tmp_path / "p.npz")
+    (tmp_path / "a.urdf").write_text("edited by the user")
     assert_refused(
         run("export", "--policy", "p.npz", "--out", "a.urdf", cwd=tmp_path), "no learned geometry"
     )

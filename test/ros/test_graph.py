@@ -11,6 +11,10 @@ from benchmarks.processes import running
 from marl_arm import Arm, Team
 from marl_arm.experiments.protocol import evaluate
 from marl_arm.learning.paper.epochs import Epochs
+from marl_arm.ros.graph import graph_nodes
+from marl_arm.ros.one_process import start_nodes
+from marl_arm.ros.parameters import Parameters
+from marl_arm.ros.setup import Setup
 
 LAYOUTS = ["one process", "process per node"]
 GOAL = [0.03, 0.06, 0.0]
@@ -139,17 +143,31 @@ def test_a_dead_agent_brings_a_hold_and_the_rest_stop_cleanly(policy):
 
 
 @pytest.mark.parametrize("name", ["agent_1", "agent_2"])
-def test_a_restarted_agent_gets_back_what_the_team_had_learned(name):
+def test_a_restarted_agent_gets_back_what_the_team_had_learned(name, tmp_path):
     """Only the first agent tells the shared values. On two joints, a goal takes both."""
     arm = Arm.from_urdf("snake.xacro", xacro_args={"links": 2})
     robot = {"robot": "snake.xacro", "xacro_args": "links:=2", "dynamics": "ideal"}
-    with graph("process per node", explore=2, rate=50, **robot) as user:
+    with graph(
+        "process per node", explore=2, rate=50, save_to=str(tmp_path / "p.npz"), **robot
+    ) as user:
         user.wait_status("reached")
         user.wait_states(75)
         (old := user.processes[name]).kill()
         user.wait_status("fault")
+        if name == "agent_1":
+            assert user.call("save_policy").success
+            assert evaluate(Team.load(tmp_path / "p.npz", arm), 100).success(0.01) >= 0.95
         with running([old.args]):
             user.wait(lambda: user.status != "fault")
+            assert user.call("save_policy").success  # by now the new agent has been heard
             for posture in ([0.5, 1.2], [-0.6, 0.9], [1.3, 1.6]):
                 user.go(goal := arm.tip(posture))
                 user.wait(lambda goal=goal: math.dist(arm.tip(user.q), goal) < 1e-3 * arm.reach)
+
+
+def test_an_agent_with_another_learner_takes_no_part(capfd):
+    with graph(nodes=["-agent_1"]) as user:
+        stranger = Setup.load(Parameters.read({"nodes": ["agent_1"], "learner": "paper"}))
+        start_nodes(user.runtime, graph_nodes(stranger), stranger, user.get_namespace())
+        user.wait(lambda: "another robot, learner or groups" in capfd.readouterr().err)
+        assert (user.commands, user.status) == ([], "waiting")

@@ -21,7 +21,11 @@ def test_the_passes_cross_the_wire_unchanged(data, joints, shares, live):
         Order(7, live, not live, *vector(3), vector(3), vector(3), *per_joint),
         vector(12),
     )
-    assert wire.unpack_frame(wire.pack_frame(order, 2, 9.0, frame), joints) == (order, 9.0, frame)
+    assert wire.unpack_frame(wire.pack_frame(order, 2, 9.0, frame, 5), joints) == (
+        order,
+        9.0,
+        frame,
+    )
     report = Report(vector(6), vector(6), vector(6), vector(shares), ((0, vector(9)),) * live)
     assert wire.unpack_report(wire.pack_report(7, 2, report)) == report
     decision = Decision(vector(6), vector(shares)), vector(joints)
