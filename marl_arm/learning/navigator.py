@@ -88,7 +88,7 @@ class Navigator:
             self._start_search(sight)
         if plan.waypoint is not None and shift <= LEAP:
             return self._go_on(sight, plan, plan.waypoint)
-        if distance <= ARRIVED:
+        if distance <= ARRIVED and not self._unsettled(sight, distance):  # not just passing through
             return self._hold(sight, distance)
         if min(shift, distance) > LEAP and (
             way := self._detours.shortcut(sight.goal, sight.planned, sight.locked)
