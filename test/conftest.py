@@ -28,3 +28,10 @@ def policy(arm, tmp_path_factory):
 @pytest.fixture
 def team(arm, policy):
     return Team.load(policy, arm)
+
+
+@pytest.fixture(scope="session")
+def six_policy(tmp_path_factory):
+    path = tmp_path_factory.mktemp("policy") / "six.npz"
+    Team(Arm.from_urdf("six_joint_arm.xacro")).learn(1000).save(path)
+    return path

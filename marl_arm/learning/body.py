@@ -104,7 +104,7 @@ class Body:
             tip, witness = tips[first : first + 3], modelled[first : first + 3] if self.model else q
             seen.append(math.isfinite(sum(tip)))
             if not self.fault and seen[-1] and frozen.shown_by(tip, witness):
-                self.fault = "the measured tip is frozen: it stays put while the joints move"
+                self.fault = "the measured tip is frozen or very late: it stays put as joints move"
         if self.fault or not any(seen):
             return
         (q_before, tips_before), self._last, self._blind = self._last, (q, tips), 0
@@ -133,7 +133,9 @@ class Body:
         if self.fault:
             del self._samples[self._onset if self.doubted else -HELD_BACK :]
             self._trust_sensor()
-            self.fault, self._work, self._due = "", None, len(self._samples) + FIRST
+            sound = self._adapts and self.model is self._arm and not self.doubted
+            self.fault, self._work = "", None
+            self._due = math.inf if sound else len(self._samples) + FIRST
 
     def urdf(self) -> str:
         """Return the learned model as a URDF that states its error, or nothing if there is none."""

@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 
 from marl_arm.errors import InputError, MarlArmError, listing
-from marl_arm.recordings.samples import MAX_ROWS, Samples
+from marl_arm.recordings.samples import MAX_ROWS, Samples, Tell
 from marl_arm.robot.arm import Arm
 
 STATE, POINT = "sensor_msgs/msg/JointState", "geometry_msgs/msg/PointStamped"
 
 
-def read_bag(path: Path, arm: Arm, topic: str | None) -> Samples:
+def read_bag(path: Path, arm: Arm, topic: str | None, tell: Tell) -> Samples:
     """Read the joint states and, where the bag has them, `measured_tip` and `goal`."""
     try:
         from rosbags.highlevel import AnyReader
@@ -27,7 +27,7 @@ def read_bag(path: Path, arm: Arm, topic: str | None) -> Samples:
         )
     try:
         with AnyReader([path], default_typestore=get_typestore(Stores.ROS2_JAZZY)) as reader:
-            table = _rows(reader, arm, topic)
+            table = _rows(reader, arm, topic, tell)
     except MarlArmError:
         raise
     except Exception as error:  # each storage library has errors of its own
@@ -46,16 +46,26 @@ def _state_topic(reader: Any, topic: str | None) -> str:
     return str(topic)
 
 
-def _rows(reader: Any, arm: Arm, topic: str | None) -> np.ndarray:
+def _point_topics(reader: Any, state_topic: str, tell: Tell) -> list[str]:
+    """Pick `measured_tip` and `goal` from beside the state, or from the default namespace."""
+    topics = sorted({c.topic for c in reader.connections if c.msgtype == POINT})
+    tips, goals = ([t for t in topics if t.endswith(end)] for end in ("/measured_tip", "/goal"))
+    homes = [state_topic.rpartition("/")[0], "/marl_arm"]
+    homes += [tips[0].rpartition("/")[0]] if len(tips) == 1 else []
+    chosen = []
+    for name, found in (("measured_tip", tips), ("goal", goals)):
+        chosen += [f"{home}/{name}" for home in homes if f"{home}/{name}" in found][:1]
+    if others := [topic for topic in tips + goals if topic not in chosen]:
+        tell(f"{listing(others)} may belong to something else, and is left out")
+    return chosen
+
+
+def _rows(reader: Any, arm: Arm, topic: str | None, tell: Tell) -> np.ndarray:
     topic, joints = _state_topic(reader, topic), {n: 1 + i for i, n in enumerate(arm.joint_names)}
     width, frames = len(joints) + 7, arm.urdf.fixed_frames(arm.base_link)
     points = {"measured_tip": width - 6, "goal": width - 3}
-    wanted = [
-        c for c in reader.connections if c.msgtype == POINT and c.topic.split("/")[-1] in points
-    ]
-    if len({c.topic for c in wanted}) > len({c.topic.split("/")[-1] for c in wanted}):
-        wanted = [c for c in wanted if c.topic.rpartition("/")[0] == topic.rpartition("/")[0]]
-    wanted += [c for c in reader.connections if c.topic == topic]
+    topics = [topic, *_point_topics(reader, topic, tell)]
+    wanted = [c for c in reader.connections if c.topic in topics]
     if (promised := sum(c.msgcount for c in wanted)) > MAX_ROWS:
         raise InputError(f"it has over {MAX_ROWS:,} messages")
     values = array("d")

@@ -24,7 +24,7 @@ def load_demonstrations(
 
     try:
         if source.is_dir() or source.suffix.lower() in (".mcap", ".db3"):
-            samples = read_bag(source, arm, state_topic)
+            samples = read_bag(source, arm, state_topic, note)
         else:
             samples = read_table(source, arm, note)
         return demonstrations_of(arm, samples, note)

@@ -22,6 +22,8 @@ FASTEST = 7.0
 OFF_MODEL = 0.25
 #: A tip is an outlier if it is this much further off than is usual.
 OUTLIER = 0.05
+#: The seconds by which a measured tip may be later than the posture beside it.
+LAGS = np.linspace(0, 0.5, 51)
 
 Tell = Callable[[str], None]
 
@@ -48,7 +50,7 @@ def demonstrations_of(arm: Arm, samples: Samples, tell: Tell) -> list[Demonstrat
         raise InputError("it gives one tip or goal, but the arm has several tips; leave those out")
     clock = _steady(samples.times)
     samples = samples._replace(
-        tips=_sound_tips(arm, samples, tell), goals=_goals(arm, samples.goals)
+        tips=_sound_tips(arm, samples, clock, tell), goals=_goals(arm, samples.goals)
     )
     rows = np.isfinite(samples.q).any(axis=1)
     q, tips = (_filled(clock, values, turning)[rows] for values, turning in (
@@ -155,16 +157,23 @@ def _check_speed(arm: Arm, clock: np.ndarray, q: np.ndarray, tell: Tell) -> None
             tell(f"its joints often move at {speed:.0f} rad/s; the values look like degrees")
 
 
-def _sound_tips(arm: Arm, samples: Samples, tell: Tell) -> np.ndarray:
-    """Blank the tips that are far from where the others say the model is off."""
+def _sound_tips(arm: Arm, samples: Samples, clock: np.ndarray, tell: Tell) -> np.ndarray:
+    """Bring late tips up to date, and blank those far from where the rest say the model is off."""
     rows = np.flatnonzero(np.isfinite(samples.tips).all(axis=1))
     tips = np.full_like(samples.tips, np.nan)
-    q = _held(_held(samples.q)[::-1])[::-1][rows]
+    q = _held(_held(samples.q)[::-1])[::-1]
     if not len(rows) or not np.isfinite(q).all():
         if np.isfinite(samples.tips).any():
             tell("no row has a whole posture and a whole tip, so the URDF's tip is used")
         return tips
-    gaps = samples.tips[rows] - arm.tip(q)
+
+    def gaps_at(lag: float, rows: np.ndarray) -> np.ndarray:
+        then = (clock.searchsorted(clock[rows] - lag + 1e-6, "right") - 1).clip(0, rows)
+        return np.asarray(samples.tips[rows] - arm.tip(q[then]))
+
+    if lag := _lag(gaps_at, rows[:: 1 + len(rows) // 1000]):
+        tell(f"its measured tip comes {lag:.2f} s late, which is allowed for")
+    gaps = gaps_at(lag, rows)
     if (off := np.median(np.linalg.norm(gaps, axis=1))) > OFF_MODEL * arm.reach:
         raise InputError(
             f"its measured tip is usually {off:.3g} m from the URDF's; give it in metres, in "
@@ -173,8 +182,17 @@ def _sound_tips(arm: Arm, samples: Samples, tell: Tell) -> np.ndarray:
     sound = np.linalg.norm(gaps - np.median(gaps, axis=0), axis=1) <= off + OUTLIER * arm.reach
     if not sound.all():
         tell(f"{np.sum(~sound):,} measured tips are far from the rest, and are left out")
-    tips[rows[sound]] = samples.tips[rows[sound]]
+    tips[rows[sound]] = (arm.tip(q[rows]) + gaps)[sound]
     return tips
+
+
+def _lag(gaps_at: Callable[[float, np.ndarray], np.ndarray], rows: np.ndarray) -> float:
+    """Return the lag at which the tips keep the steadiest gap to the model's, if that is clear."""
+    if len(rows) < 20:
+        return 0.0
+    gaps = np.array([gaps_at(lag, rows) for lag in LAGS])
+    spreads = np.median(np.abs(gaps - np.median(gaps, axis=1, keepdims=True)).sum(axis=2), axis=1)
+    return float(LAGS[spreads.argmin()]) if spreads.min() < spreads[0] / 2 else 0.0
 
 
 def _goals(arm: Arm, goals: np.ndarray) -> np.ndarray:

@@ -17,9 +17,6 @@ from marl_arm.ros.node import LATCHED, GraphNode
 from marl_arm.ros.points import PointReader
 from marl_arm.ros.tip_sensor import TipSensor
 
-#: On a real arm, the share of reach by which the measured tip may differ from the URDF's.
-MAX_CORRECTION = 0.15
-
 
 def follow_model(node: GraphNode, callback: Callable[[Arm], None]) -> None:
     """Call back with each geometry that is learned."""
@@ -35,8 +32,7 @@ class BodyLink:
         self._node, self._memory, self._observer = node, memory, observer
         self._sensor = TipSensor(node, points)
         setup = node.setup
-        share = setup.parameters.max_correction or (math.inf if setup.simulated else MAX_CORRECTION)
-        self._most = share * node.arm.reach if node.arm.known else math.inf
+        self._most = setup.max_correction
         self._gaps: deque[float] = deque([0.0], maxlen=5)
         self._note = ""
         self._models = node.create_publisher(String, "model", LATCHED)
@@ -45,10 +41,12 @@ class BodyLink:
         if memory.body.error is not None:
             self._adopt()
 
-    def sense(self, stamp: Time, q: Vector) -> None:
-        """Take in what has been measured since the last tick."""
+    def sense(self, stamp: Time, q: Vector, fresh: bool) -> None:
+        """Take in what has been measured since the last tick, if the posture is `fresh` too."""
         trail = self._sensor.trail
         for tips, age in self._sensor.measurements(stamp, q):
+            if not fresh:
+                continue
             if self._most < math.inf:
                 posture = trail.at(age + self._memory.body.lag)
                 pairs = zip(tips, self._node.arm.tip_lanes(posture, ONE), strict=True)
@@ -71,19 +69,23 @@ class BodyLink:
     def retry(self) -> None:
         """Give a sensor that was at fault another chance."""
         self._memory.body.clear_fault()
+        self._gaps.extend([0.0] * 5)
 
     def fault(self) -> str:
         """Say if the sensor cannot be believed."""
         if median(self._gaps) > self._most:
             return (
-                "measured_tip is far from the URDF's tip; check its units and frame, or raise "
-                "max_correction"
+                "measured_tip is far from the URDF's tip; check its units, frame and stamps, or "
+                "raise max_correction"
             )
         return self._memory.body.fault
 
     def note(self, now: float) -> str:
         """Say what the user should know."""
-        note = self._sensor.trouble(now) or self._memory.body.concern
+        note = (
+            self._sensor.trouble(now, needed=self._memory.body.model is not self._node.arm)
+            or self._memory.body.concern
+        )
         if note != self._note and note and self._node.setup.simulated:
             self._node.get_logger().info(note)  # On a real arm, the bulletin logs it.
         self._note = note

@@ -10,6 +10,7 @@ from rclpy.duration import Duration
 from marl_arm.learning.plan import Status
 from marl_arm.ros import wire
 from marl_arm.ros.bulletin import diagnosis
+from marl_arm.ros.clock import uptime
 from marl_arm.ros.joint_reader import JointReader
 from marl_arm.ros.node import LATCHED, RELIABLE, GraphNode
 from marl_arm.ros.outputs import Output
@@ -37,7 +38,7 @@ class GuardNode(GraphNode):
         self._watchdog = Watchdog(self.arm, rules.max_tracking_error)
         self._timeout, self._watching = rules.timeout, rules.timeout < math.inf
         self._turning = [i for i, joint in enumerate(self.arm.joints) if joint.lower == -math.inf]
-        self._permit = self._refused = 0
+        self._permit = self._refused = self._started_under = 0
         self._ticked = self._commanded = -math.inf
         self._tick, self._joints = -1.0, set(range(len(self.arm.joints)))
         self._chosen: dict[float, float] = {}
@@ -61,7 +62,7 @@ class GuardNode(GraphNode):
             time.sleep(0.05)  # a best-effort reader never acknowledges
 
     def _on_targets(self, data: wire.Data) -> None:
-        now, q, guard = time.monotonic(), self._state.q, self._guard
+        now, q, guard = uptime(), self._state.q, self._guard
         permit, chosen = wire.unpack_targets(data)
         if data[0] == self._tick:  # another branch has been heard already
             chosen |= self._chosen
@@ -71,8 +72,9 @@ class GuardNode(GraphNode):
         targets, self._chosen = [chosen[joint] for joint in range(len(q))], {}
         if permit and abs(permit) != self._permit:
             self._fault, self._ticked = "", now
+            self._watchdog.reset()
         self._permit = int(abs(permit))
-        if self._is_outdated(now) or (now - self._commanded > REST and not guard.moving):
+        if now > self._expiry or (now - self._commanded > REST and not guard.moving):
             self._release()
         if self._watching:
             self._watch()
@@ -82,11 +84,12 @@ class GuardNode(GraphNode):
         if permit > 0 and guard.sent is None and (reason := guard.impossible(q)):
             self._hold(reason)
         sent: list[float] = []
-        if permit > 0 and permit != self._refused:
+        # A real arm may have been moved while disabled. So it rests, and starts from its readings.
+        resting = self._watching and guard.sent is not None and permit != self._started_under
+        if permit > 0 and permit != self._refused and not resting:
             sent = self._command(targets, now)
         elif guard.moving:
-            self._send(guard.brake(), now)
-            sent = guard.sent or []
+            sent = self._send(guard.brake(), now)
         elif self._output.trouble():
             return
         self._send_receipt(wire.pack_receipt(data[0], sent))
@@ -94,7 +97,7 @@ class GuardNode(GraphNode):
     def _command(self, targets: list[float], now: float) -> list[float]:
         q = self._state.q
         if self._guard.sent is None:
-            self._extras = self._state.extras
+            self._extras, self._started_under = self._state.extras, self._permit
         # The observer unwraps angles on its own, and may have begun a whole turn apart.
         turns = [
             (j, round((targets[j] - q[j]) / math.tau))
@@ -103,27 +106,30 @@ class GuardNode(GraphNode):
         ]
         for joint, count in turns:
             targets[joint] -= count * math.tau
-        sent = list(self._guard.command(targets, q))
-        self._send(sent, now)
-        for joint, count in turns:
+        sent = self._send(self._guard.command(targets, q), now)
+        for joint, count in turns if sent else ():
             sent[joint] += count * math.tau
         return sent
 
-    def _send(self, command: list[float], now: float) -> None:
-        self._output.send(command, self._extras)
+    def _send(self, command: list[float], now: float) -> list[float]:
+        """Send a command that was worked out from the state at `now`, and return what went."""
+        if not self._output.send(command, self._extras, now + self._timeout):
+            self._release()
+            self._hold("the guard was held up in mid-tick, and its command is too old to send")
+            return []
         self._commanded = now
         if self._watching:
             self._watchdog.record(now, command)
+        return list(command)
 
-    def _is_outdated(self, now: float) -> bool:
-        """Say whether the arm may be anywhere by now, as after this process was suspended."""
-        return now - self._commanded > self._timeout + REST
+    @property
+    def _expiry(self) -> float:
+        """From then on the arm may be anywhere, as after this process was suspended."""
+        return self._commanded + self._timeout + REST if self._watching else math.inf
 
     def _repeat_last_command(self) -> bool:
-        if self._guard.sent is None or self._is_outdated(time.monotonic()):
-            return False
-        self._output.send(self._guard.sent, self._extras)
-        return True
+        sent = self._guard.sent
+        return sent is not None and self._output.send(sent, self._extras, self._expiry)
 
     def _release(self) -> None:
         self._guard.release()
@@ -132,7 +138,7 @@ class GuardNode(GraphNode):
     def _watch(self) -> None:
         if self._permit in (0, self._refused):
             return
-        now, q = time.monotonic(), self._state.q
+        now, q = uptime(), self._state.q
         if reason := self._watchdog.strayed(q):
             # Repeating the command could throw the arm back, and the reading may be false.
             self._release()

@@ -1,13 +1,13 @@
 """Reading a driver's `joint_states`: by name, from any number of publishers."""
 
 import math
-import time
 from collections.abc import Callable
 
 from builtin_interfaces.msg import Time
 from sensor_msgs.msg import JointState
 
 from marl_arm.errors import listing
+from marl_arm.ros.clock import uptime
 from marl_arm.ros.joint_map import DriverJoint
 from marl_arm.ros.node import SENSOR, GraphNode
 
@@ -37,6 +37,7 @@ class JointReader:
         )
         self._values = [math.nan] * len(self._joints)
         self._heard = [-math.inf] * len(self._joints)
+        self._wraps = [False] * len(self._joints)
         #: The last message's names, and where in it each of our joints stands.
         self._names: list[str] = []
         self._places: list[tuple[int, int, float, float, bool]] = []
@@ -71,7 +72,7 @@ class JointReader:
         return f"stale state: nothing new on {self._topic} for {listing(stale)}"
 
     def _on_message(self, message: JointState) -> None:
-        now, names, positions = time.monotonic(), message.name, message.position
+        now, names, positions = uptime(), message.name, message.position
         if names != self._names:
             self._index(names)
         if len(positions) != len(names) or not self._places:
@@ -82,13 +83,11 @@ class JointReader:
             if not math.isfinite(value):
                 self._distrust(now, f"gives {value} as the position of {names[place]}")
                 continue
-            silence, change = now - heard[joint], value - values[joint]
+            silence = now - heard[joint]
             furthest = (JUMP + SPEED * silence) * self._units[joint]
-            # A driver may wrap its angles. After a silence or a jump, it may have restarted.
-            wrapped = turning and abs(change) > math.pi and silence <= self._timeout
-            if wrapped and abs(math.remainder(change, math.tau)) <= furthest:
-                value -= math.tau * round(change / math.tau)
-            elif self._real and abs(change) > furthest:
+            if turning:
+                value = self._unwrap(joint, value, positions[place], silence, furthest)
+            if self._real and abs(value - values[joint]) > furthest:
                 self._distrust(now, f"has {names[place]} jump; does a second node publish it?")
             values[joint], heard[joint] = value, now
         self.stamp = message.header.stamp
@@ -96,6 +95,23 @@ class JointReader:
             self.q = values[: self._count]
             if self._on_state:
                 self._on_state(now)
+
+    def _unwrap(
+        self, joint: int, value: float, reading: float, silence: float, furthest: float
+    ) -> float:
+        """Add the whole turns that a driver leaves out if it wraps its angles.
+
+        After a silence or a jump the driver may have restarted, with a count of its own. So turns
+        are added then only if it was seen to wrap, and has not gone back to zero.
+        """
+        behind = self._values[joint] - value
+        if not abs(behind) > math.pi:
+            self._wraps[joint] = False
+            return value
+        move = abs(math.remainder(behind, math.tau))
+        unbroken = silence <= self._timeout and move <= furthest
+        self._wraps[joint] = unbroken or (self._wraps[joint] and not abs(reading) < JUMP < move)
+        return value + self._wraps[joint] * math.tau * round(behind / math.tau)
 
     def _distrust(self, now: float, why: str) -> None:
         self._flaw, self._flawed = f"{self._topic} {why}", now

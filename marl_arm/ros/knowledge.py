@@ -105,13 +105,13 @@ class TeamKnowledge:
         self._asked, self._answered = self._asked + 1, set()
         self._requests.publish(UInt32(data=self._asked))
 
-    def unheard(self) -> list[str]:
-        """Name the agents that have never answered."""
-        return [agent_name(index) for index in self._agents if index not in self._origins]
+    def lacking(self) -> list[str]:
+        """Name the agents that have explored, and whose sums have never come."""
+        return self._unheard() if self._origin in self._memory.ledger else []
 
     def update_agents(self) -> bool:
         """Give the agents all that others have learned. That needs their own origins known."""
-        if self.unheard():
+        if self._unheard():
             return False
         ledger, own = self._memory.ledger, self._origins.values()
         parts = {str(index): had.total(ledger.keys() - own) for index, had in self._missed.items()}
@@ -119,6 +119,9 @@ class TeamKnowledge:
         arrays = {f"{whom}/{name}": sums[name] for whom, sums in parts.items() for name in sums}
         self._updates.publish(pack({}, arrays))
         return True
+
+    def _unheard(self) -> list[str]:
+        return [agent_name(index) for index in self._agents if index not in self._origins]
 
     def _back_up(self) -> None:
         """Gather now and then while the arm explores, and as soon as it has stopped."""

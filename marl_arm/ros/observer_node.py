@@ -1,7 +1,6 @@
 """The error observer, as a node: it opens each tick, and publishes the error and the reward."""
 
 import math
-import time
 from typing import Any
 
 from diagnostic_msgs.msg import KeyValue
@@ -16,6 +15,7 @@ from marl_arm.robot.kinematics import BASE_FRAME
 from marl_arm.ros import wire
 from marl_arm.ros.body_link import BodyLink
 from marl_arm.ros.bulletin import Bulletin
+from marl_arm.ros.clock import uptime
 from marl_arm.ros.fleet import Fleet
 from marl_arm.ros.graph import agent_name
 from marl_arm.ros.joint_reader import JointReader
@@ -56,6 +56,9 @@ class ObserverNode(GraphNode):
         self._open: list[Order] | None = None
         self._live = self._early = self._worked = self._excused = False
         self._opened = self._due = self._watched = -math.inf
+        #: How long the last tick took, and when it would have opened had it taken no longer than
+        #: the one before.
+        self._took, self._paced = 0.0, -math.inf
         self._stamp = self._commanded_stamp = None
 
         points = PointReader(self)
@@ -99,19 +102,21 @@ class ObserverNode(GraphNode):
         return now >= self._due
 
     def _on_timer(self) -> None:
-        now = time.monotonic()
-        # A timer that was held up fires twice in quick succession, which would double the speed.
-        if self._open is None and self._state.q and now - self._opened > 0.7 * self._period:
+        now = uptime()
+        # A tick that follows a late one at once would double the speed.
+        if self._open is None and self._state.q and now - self._paced > 0.7 * self._period:
             self._begin(now)
 
     def _begin(self, now: float) -> None:
         wishes, q = self._wishes, self._state.q
-        self._stamp, self._opened = self._state.stamp, now
+        self._stamp, self._opened, self._paced = self._state.stamp, now, now
         explore = self._ready and wishes.explore_ticks > 0
         able = self._ready and (self._fleet is None or self._fleet.informed)
         goal = wishes.goal if able and not explore else None
         self._live = explore or goal is not None
-        self._body.sense(self._stamp, q)
+        self._body.sense(
+            self._stamp, q, self.setup.simulated or now - self._state.heard <= self._period
+        )
         self._open = self._observer.begin(q, goal, None, explore)
         permit = wishes.permit if self._live else -wishes.permit
         for (root, send), order in zip(self._roots, self._open, strict=True):
@@ -122,6 +127,8 @@ class ObserverNode(GraphNode):
         if orders is None or data[0] != (order := orders[0]).tick:
             return
         self._open, sent = None, wire.unpack_receipt(data)
+        took = uptime() - self._opened
+        self._took, self._paced = took, self._opened + max(0.0, took - self._took)
         if order.learn:
             self._reflections.publish(Empty())
         if sent:
@@ -146,7 +153,7 @@ class ObserverNode(GraphNode):
         self._body.work()
         if self._early:
             self._early = False
-            self._on_state(time.monotonic())
+            self._on_state(uptime())
         self._anticipate()
 
     def _anticipate(self) -> None:
@@ -160,16 +167,16 @@ class ObserverNode(GraphNode):
             self._announce(Status.FAULT)
 
     def _watch(self) -> None:
-        before, self._watched = self._watched, time.monotonic()
+        before, self._watched = self._watched, uptime()
         self._excused = not self._excused and self._watched - before > 2 * WATCH
         if self._excused:
             return  # This process was held up, so answers may be waiting. The guard does not wait.
         trouble = self._obstacle()
-        if self._open is not None and time.monotonic() - self._opened > TIMEOUT:
+        if self._open is not None and uptime() - self._opened > TIMEOUT:
             self._open, self._early = None, False
             silence = "a tick got no answer: an agent or the guard is missing"
             trouble = trouble or self._guard_note or silence
-        waited = time.monotonic() - self._wishes.enabled_at if self._wishes.permit else 0.0
+        waited = uptime() - self._wishes.enabled_at if self._wishes.permit else 0.0
         if not self._worked and waited > READY_WITHIN and not self.setup.simulated:
             self._wishes.disable(f"enabled too early: {trouble or self._trouble}")
         if not trouble:
@@ -183,7 +190,7 @@ class ObserverNode(GraphNode):
         """Say what keeps the graph from running, as far as this node can tell alone."""
         if self.count_publishers(self._first_pass) > 1:
             return f"another graph runs in {self.get_namespace()}; give this one a namespace"
-        return self._body.fault() or self._state.trouble(time.monotonic(), TIMEOUT + self._period)
+        return self._body.fault() or self._state.trouble(uptime(), TIMEOUT + self._period)
 
     def _announce(self, status: Status) -> None:
         """Publish a status, unless something weightier stands."""

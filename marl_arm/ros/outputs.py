@@ -8,6 +8,7 @@ from sensor_msgs.msg import JointState
 from std_msgs.msg import Float64MultiArray
 from trajectory_msgs.msg import JointTrajectory, JointTrajectoryPoint
 
+from marl_arm.ros.clock import uptime
 from marl_arm.ros.joint_map import DriverJoint
 from marl_arm.ros.node import COMMANDS, GraphNode
 
@@ -36,8 +37,8 @@ class Output:
         self.publisher = node.create_publisher(type(self._message), setup.command_topic, COMMANDS)
         self.topic: str = self.publisher.topic_name
 
-    def send(self, q: Sequence[float], extras: Sequence[float]) -> None:
-        """Send a posture. `extras` are the positions at which other joints are kept."""
+    def send(self, q: Sequence[float], extras: Sequence[float], expiry: float) -> bool:
+        """Send a posture unless it is too late, and say which. Other joints stay at `extras`."""
         values = (*q, *extras)
         positions = array("d", [sign * values[at] + offset for at, sign, offset in self._sources])
         if self._kind == "trajectory":
@@ -47,7 +48,9 @@ class Output:
         else:
             self._message.position = positions
             self._message.header.stamp = self._node.get_clock().now().to_msg()
-        self.publisher.publish(self._message)
+        if in_time := uptime() <= expiry:
+            self.publisher.publish(self._message)
+        return in_time
 
     def trouble(self) -> str:
         """Say why a command would go astray, or return an empty text."""

@@ -33,8 +33,8 @@ class PolicySaver:
         self._reply(response, caller)
 
     def _write(self, silent: list[str]) -> str:
-        if unheard := self._knowledge.unheard():
-            raise RosError(f"nothing was saved: no answer from {listing(unheard)}")
+        if lacking := self._knowledge.lacking():
+            raise RosError(f"nothing was saved: no answer from {listing(lacking)}")
         if silent:
             self._node.complain(
                 f"no answer from {listing(silent)}; saving what was gathered before"

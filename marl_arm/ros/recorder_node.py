@@ -1,13 +1,13 @@
 """Writing an arm's motion to a CSV file, while a person moves it."""
 
 import csv
-import time
 from typing import Any, TextIO
 
 from geometry_msgs.msg import PointStamped
 
 from marl_arm.errors import InputError
 from marl_arm.recordings.table import header_row
+from marl_arm.ros.clock import uptime
 from marl_arm.ros.joint_reader import JointReader
 from marl_arm.ros.node import SENSOR, GraphNode
 from marl_arm.ros.points import PointReader
@@ -31,7 +31,7 @@ class RecorderNode(GraphNode):
 
     def trouble(self) -> str:
         """Say why no rows are being written, or return an empty text."""
-        return self.joints.trouble(time.monotonic(), 0.5)
+        return self.joints.trouble(uptime(), 0.5)
 
     def _watch(self) -> None:
         if self.rows and (trouble := self.trouble()):

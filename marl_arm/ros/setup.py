@@ -1,5 +1,6 @@
 """What the parameters stand for: the arm, the policy, the guard's rules, and each `auto`."""
 
+import math
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
@@ -10,6 +11,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from marl_arm.errors import InputError
+from marl_arm.learning.body import model_of
 from marl_arm.learning.learner import Learner
 from marl_arm.learning.learners import learner_named, make_learners, value_shapes
 from marl_arm.learning.policy import Policy, arm_identity, check_policy_target, settings_for
@@ -32,6 +34,8 @@ if TYPE_CHECKING:
 EXPLORE_SECONDS = 15.0
 #: With a driver and no policy, the team first learns for this long on the kinematic arm.
 TRAINING_TICKS = 6000
+#: On a real arm, the share of reach by which the measured tip may differ from the URDF's.
+MAX_CORRECTION = 0.15
 MAX_JOINTS = 100
 
 
@@ -101,6 +105,8 @@ class Setup:
             check_policy_target(
                 self.parameters.save_to, self.arm, bool(self.policy and self.policy.body)
             )
+        if self.policy and self.policy.body:
+            self._check_learned_geometry(model_of(str(self.policy.body["body/urdf"])))
         if self.parameters.web and not find_spec("viser"):
             raise InputError("the live view needs the web extra: run pip install '.[web]'")
         if self.has_camera:
@@ -111,6 +117,21 @@ class Setup:
             raise InputError(f"timeout must be at least two ticks, which is {2 * self.period:g} s")
         if not self.simulated and self._learner.learns_one_goal and not self.policy:
             raise InputError(f"learner '{self.team.learner}' needs a policy from marl-arm train")
+
+    def _check_learned_geometry(self, model: Arm) -> None:
+        q = self.arm.random_postures(np.random.default_rng(0), 100)
+        gap = np.median(np.linalg.norm(model.tips_flat(q) - self.arm.tips_flat(q), axis=1))
+        if gap > self.max_correction:
+            raise InputError(
+                f"the policy's learned geometry puts the tip {gap:.2g} m from the URDF's; start "
+                "without that policy, or raise max_correction"
+            )
+
+    @property
+    def max_correction(self) -> float:
+        """How far a measured or a learned tip may be from the URDF's, in metres."""
+        share = self.parameters.max_correction or (math.inf if self.simulated else MAX_CORRECTION)
+        return share * self.arm.reach if self.arm.known else math.inf
 
     @cached_property
     def knowledge(self) -> Policy | None:

@@ -1,7 +1,6 @@
 """`measured_tip`: a camera's or a tracker's word on where the tips really are."""
 
 import math
-import time
 from collections import deque
 from collections.abc import Iterator
 from functools import partial
@@ -13,6 +12,7 @@ from geometry_msgs.msg import PointStamped
 from marl_arm.errors import InputError
 from marl_arm.learning.trail import Trail
 from marl_arm.robot.lanes import Vector
+from marl_arm.ros.clock import uptime
 from marl_arm.ros.node import SENSOR, GraphNode
 from marl_arm.ros.points import PointReader
 
@@ -47,10 +47,10 @@ class TipSensor:
             at, tips = self._pending.popleft()
             yield tips, self._age(at)
 
-    def trouble(self, now: float) -> str:
+    def trouble(self, now: float, needed: bool) -> str:
         """Say if a sensor that was there has gone, or one that is needed has not come."""
         if self._heard is None:
-            return "" if self._node.arm.known else "nothing has come on measured_tip"
+            return "nothing has come on measured_tip" if needed else ""
         silent = now - self._heard > HISTORY
         return "measured_tip has gone silent; its last correction stays in use" if silent else ""
 
@@ -64,7 +64,7 @@ class TipSensor:
             self._node.complain(f"ignored: {error}")
             return
         self._pending.append((_seconds(message.header.stamp), tips))
-        self._heard = time.monotonic()
+        self._heard = uptime()
 
     def _age(self, at: float) -> float:
         """Count back in ticks. A stamp that fits none, as from another clock, means now."""

@@ -11,6 +11,7 @@ from std_srvs.srv import SetBool
 
 from marl_arm.errors import InputError
 from marl_arm.robot.lanes import Vector
+from marl_arm.ros.clock import uptime
 from marl_arm.ros.node import RELIABLE, GraphNode
 from marl_arm.ros.points import PointReader
 
@@ -34,7 +35,7 @@ class Wishes:
         self.explore_ticks: float = node.setup.explore_ticks
         self.on_enable: Callable[[], None] = lambda: None
         self.on_goal: Callable[[], None] = lambda: None
-        self.fault, self.enabled_at = "", time.monotonic()
+        self.fault, self.enabled_at = "", uptime()
         for tip, topic in enumerate(node.setup.tip_topics):
             node.create_subscription(
                 PointStamped, f"{topic}goal", partial(self._on_point, tip), RELIABLE
@@ -86,7 +87,7 @@ class Wishes:
     def _on_enable(self, request: SetBool.Request, response: SetBool.Response) -> SetBool.Response:
         if request.data:
             self.permit, self.fault = self.permit or self._new_permit(), ""
-            self.enabled_at = time.monotonic()
+            self.enabled_at = uptime()
             self.on_enable()
         else:
             self.disable()
@@ -98,6 +99,8 @@ class Wishes:
             response.message = _DISABLED
             return response
         self.explore_ticks = math.inf if request.data else 0
+        if request.data:
+            self.goal = None  # or the arm would go back to it when told to stop
         response.success = True
         response.message = "exploring until told to stop" if request.data else "not exploring"
         return response

@@ -136,3 +136,11 @@ def test_a_time_in_other_units_and_small_motions_in_degrees_are_named(tmp_path):
     assert "'time_ms' is not read" in load(tmp_path, text(["time_ms", *HEADER[1:]]))[1][0]
     quick = [[str(time / 3), *row[1:]] for time, row in zip(TIMES, ROWS, strict=True)]
     assert "look like degrees" in load(tmp_path, text(rows=quick))[1][0]
+
+
+def test_a_late_tip_is_paired_with_its_own_posture(tmp_path):
+    tips = ARM.tip(Q[(np.arange(len(Q)) - 10).clip(0)]) + 0.01
+    rows = [[*row, *map(str, tip)] for row, tip in zip(ROWS, tips, strict=True)]
+    [one], [note] = load(tmp_path, text([*HEADER, "tip_x", "tip_y", "tip_z"], rows))
+    assert "s late" in note
+    np.testing.assert_allclose(one.tips, ARM.tip(Q) + 0.01, atol=1e-9)

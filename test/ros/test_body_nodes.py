@@ -70,7 +70,6 @@ def test_without_stated_ranges_it_refuses_to_start(tmp_path):
         "must read",
     )
     Team(ARM).save(tmp_path / "p.npz")
-    (tmp_path / "a.urdf").write_text("edited by the user")
     assert_refused(
         run("export", "--policy", "p.npz", "--out", "a.urdf", cwd=tmp_path), "no learned geometry"
     )

@@ -29,9 +29,8 @@ from marl_arm.learning.default_learner import DefaultLearner
 
 
 @pytest.fixture(scope="module")
-def policy(tmp_path_factory):
-    Team(ARM).learn(1000).save(path := tmp_path_factory.mktemp("six") / "six.npz")
-    return path
+def policy(six_policy):
+    return six_policy
 
 
 def error(user, goal):

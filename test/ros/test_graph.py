@@ -111,6 +111,10 @@ def test_enable_and_explore(policy):
         user.wait_status("reached")
         assert user.call("explore", True).success
         user.wait_status("exploring")
+        assert user.call("explore", False).success
+        user.wait_status("waiting")  # and does not go back to its last goal
+        assert user.call("explore", True).success
+        user.wait_status("exploring")
         assert user.call("enable", False).success
         user.wait_status("disabled")
         sent = len(user.commands)
@@ -126,17 +130,16 @@ def test_enable_and_explore(policy):
         user.go(GOAL)
 
 
-def test_a_dead_agent_brings_a_hold_and_the_rest_stop_cleanly(policy):
-    before = policy.read_bytes()
-    with graph("process per node", policy=str(policy), rate=50) as user:
+def test_a_dead_agent_brings_a_hold_and_the_rest_stop_cleanly(arm, policy, tmp_path):
+    options = {"policy": str(policy), "save_to": str(saved := tmp_path / "p.npz")}
+    with graph("process per node", rate=50, **options) as user:
         user.wait_status("reached")
         user.processes.pop("agent_3").kill()
         user.wait_status("fault")
         sent = len(user.commands)
         user.send_goal(GOAL)
-        reply = user.call("save_policy")
-        assert (reply.success, "agent_3" in reply.message) == (False, True)
-        assert (len(user.commands), policy.read_bytes()) == (sent, before)
+        assert user.call("save_policy").success
+        assert (len(user.commands), Team.load(saved, arm).experience) == (sent, 300)
         for process in user.processes.values():
             process.send_signal(signal.SIGINT)
         assert [process.wait(30) for process in user.processes.values()] == [0] * 7
@@ -151,7 +154,7 @@ def test_a_restarted_agent_gets_back_what_the_team_had_learned(name, tmp_path):
         "process per node", explore=2, rate=50, save_to=str(tmp_path / "p.npz"), **robot
     ) as user:
         user.wait_status("reached")
-        user.wait_states(75)
+        user.wait_states(150)
         (old := user.processes[name]).kill()
         user.wait_status("fault")
         if name == "agent_1":
