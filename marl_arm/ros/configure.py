@@ -11,7 +11,8 @@ from marl_arm.ros.description import fetch_description
 from marl_arm.ros.joint_map import driver_joints
 from marl_arm.ros.parameter_file import read_parameter_file
 from marl_arm.ros.parameters import AUTO, Parameters, flag
-from marl_arm.ros.setup import Setup, check_for_driver
+from marl_arm.ros.setup import Setup
+from marl_arm.ros.setup_checks import check_for_driver
 
 
 def configure(

@@ -21,6 +21,7 @@ from marl_arm.ros.graph import agent_name
 from marl_arm.ros.joint_reader import JointReader
 from marl_arm.ros.knowledge import TeamKnowledge
 from marl_arm.ros.node import LATCHED, RELIABLE, GraphNode
+from marl_arm.ros.pace import Pace
 from marl_arm.ros.points import PointReader
 from marl_arm.ros.policy_saver import PolicySaver
 from marl_arm.ros.wishes import Wishes
@@ -55,10 +56,7 @@ class ObserverNode(GraphNode):
         self._guard_note = ""
         self._open: list[Order] | None = None
         self._live = self._early = self._worked = self._excused = False
-        self._opened = self._due = self._watched = -math.inf
-        #: How long the last tick took, and when it would have opened had it taken no longer than
-        #: the one before.
-        self._took, self._paced = 0.0, -math.inf
+        self._pace, self._watched = Pace(self._period), -math.inf
         self._stamp = self._commanded_stamp = None
 
         points = PointReader(self)
@@ -91,25 +89,25 @@ class ObserverNode(GraphNode):
         if self._open is not None:
             self._early = True
         elif self._is_due(now):
-            # Half a period of slack lets states that come at the tick rate start a tick each.
-            self._due = max(self._due + self._period, now + self._period / 2)
             self._begin(now)
 
     def _is_due(self, now: float) -> bool:
         if self._lockstep:
             # A state that is still repeated after the timeout means that the command was lost.
-            return bool(self._state.stamp != self._commanded_stamp or now - self._opened > TIMEOUT)
-        return now >= self._due
+            return bool(
+                self._state.stamp != self._commanded_stamp or now - self._pace.opened > TIMEOUT
+            )
+        return self._pace.suits_state(now)
 
     def _on_timer(self) -> None:
         now = uptime()
-        # A tick that follows a late one at once would double the speed.
-        if self._open is None and self._state.q and now - self._paced > 0.7 * self._period:
+        if self._open is None and self._state.q and self._pace.suits_timer(now):
             self._begin(now)
 
     def _begin(self, now: float) -> None:
         wishes, q = self._wishes, self._state.q
-        self._stamp, self._opened, self._paced = self._state.stamp, now, now
+        self._stamp = self._state.stamp
+        self._pace.open(now)
         explore = self._ready and wishes.explore_ticks > 0
         able = self._ready and (self._fleet is None or self._fleet.informed)
         goal = wishes.goal if able and not explore else None
@@ -127,8 +125,7 @@ class ObserverNode(GraphNode):
         if orders is None or data[0] != (order := orders[0]).tick:
             return
         self._open, sent = None, wire.unpack_receipt(data)
-        took = uptime() - self._opened
-        self._took, self._paced = took, self._opened + max(0.0, took - self._took)
+        self._pace.close(uptime())
         if order.learn:
             self._reflections.publish(Empty())
         if sent:
@@ -172,7 +169,7 @@ class ObserverNode(GraphNode):
         if self._excused:
             return  # This process was held up, so answers may be waiting. The guard does not wait.
         trouble = self._obstacle()
-        if self._open is not None and uptime() - self._opened > TIMEOUT:
+        if self._open is not None and uptime() - self._pace.opened > TIMEOUT:
             self._open, self._early = None, False
             silence = "a tick got no answer: an agent or the guard is missing"
             trouble = trouble or self._guard_note or silence
@@ -209,5 +206,5 @@ class ObserverNode(GraphNode):
             hindrance = self._guard_note if status is Status.BLOCKED else ""
             hindrance = hindrance or (self._fleet.note if self._fleet else "")
             self._bulletin.announce(
-                status, self._trouble or hindrance or self._body.note(self._opened)
+                status, self._trouble or hindrance or self._body.note(self._pace.opened)
             )

@@ -5,16 +5,14 @@ import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
-from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from marl_arm.errors import InputError
-from marl_arm.learning.body import model_of
 from marl_arm.learning.learner import Learner
-from marl_arm.learning.learners import learner_named, make_learners, value_shapes
-from marl_arm.learning.policy import Policy, arm_identity, check_policy_target, settings_for
+from marl_arm.learning.learners import learner_named, value_shapes
+from marl_arm.learning.policy import Policy, arm_identity, settings_for
 from marl_arm.learning.seeds import Stream, generator
 from marl_arm.learning.settings import TeamSettings
 from marl_arm.learning.team import Team
@@ -25,6 +23,7 @@ from marl_arm.robot.limits import Motion
 from marl_arm.robot.mismatch import RealBody
 from marl_arm.ros.joint_map import DriverJoint, check_order, driver_joints
 from marl_arm.ros.parameters import Parameters
+from marl_arm.ros.setup_checks import check_for_driver, check_setup
 from marl_arm.ros.unknown_arm import unknown_arm
 from marl_arm.safety.rules import SIMULATION, Rules
 
@@ -37,23 +36,6 @@ TRAINING_TICKS = 6000
 #: On a real arm, the share of reach by which the measured tip may differ from the URDF's.
 MAX_CORRECTION = 0.15
 MAX_JOINTS = 100
-
-
-def check_for_driver(parameters: Parameters) -> None:
-    """Refuse what makes no sense for a real arm, or would move it unasked."""
-    if not parameters.command_topic:
-        raise InputError("name the driver's command_topic, or choose a preset")
-    if parameters.output == "array" and not parameters.command_order:
-        raise InputError("output 'array' carries no names, so command_order must list the joints")
-    if parameters.command_topic.lstrip("/") == (parameters.state_topic or "joint_states").lstrip(
-        "/"
-    ):
-        raise InputError("command_topic and state_topic must differ")
-    if parameters.goal or parameters.explore or parameters.lockstep:
-        raise InputError(
-            "goal, explore and lockstep are for the simulator; with a driver, call enable and "
-            "then use the goal topic or the explore service"
-        )
 
 
 @dataclass(frozen=True)
@@ -94,38 +76,8 @@ class Setup:
         joints = driver_joints(arm, parameters.joint_map)
         check_order(joints, parameters.command_order)
         setup = cls(parameters, simulated, arm, policy, team, joints, real if simulated else None)
-        setup._check()
+        check_setup(setup)
         return setup
-
-    def _check(self) -> None:
-        make_learners(self.arm, self.team, self.groups)  # either may refuse the arm
-        if self.parameters.goal and len(self.parameters.goal) != 3 * len(self.arm.tips):
-            raise InputError(f"goal must hold {3 * len(self.arm.tips)} numbers: 3 for each tip")
-        if self.parameters.save_to:
-            check_policy_target(
-                self.parameters.save_to, self.arm, bool(self.policy and self.policy.body)
-            )
-        if self.policy and self.policy.body:
-            self._check_learned_geometry(model_of(str(self.policy.body["body/urdf"])))
-        if self.parameters.web and not find_spec("viser"):
-            raise InputError("the live view needs the web extra: run pip install '.[web]'")
-        if self.has_camera:
-            self.real_body()
-        if not self.arm.known and (self._learner.learns_one_goal or self.parameters.fleet):
-            raise InputError("model none takes the default learner, and no fleet")
-        if self.rules.timeout < 2 * self.period:
-            raise InputError(f"timeout must be at least two ticks, which is {2 * self.period:g} s")
-        if not self.simulated and self._learner.learns_one_goal and not self.policy:
-            raise InputError(f"learner '{self.team.learner}' needs a policy from marl-arm train")
-
-    def _check_learned_geometry(self, model: Arm) -> None:
-        q = self.arm.random_postures(np.random.default_rng(0), 100)
-        gap = np.median(np.linalg.norm(model.tips_flat(q) - self.arm.tips_flat(q), axis=1))
-        if gap > self.max_correction:
-            raise InputError(
-                f"the policy's learned geometry puts the tip {gap:.2g} m from the URDF's; start "
-                "without that policy, or raise max_correction"
-            )
 
     @property
     def max_correction(self) -> float:
