@@ -36,7 +36,7 @@ def needed(train: Callable[[int, int], Team], start: int = 1) -> str:
                 first.setdefault(bar, ticks)
         if len(first) == len(BARS):
             break
-    return " / ".join(str(first.get(bar, "never")) for bar, _ in BARS)
+    return " / ".join(str(first.get(bar, f"over {TICKS[-1]:,}")) for bar, _ in BARS)
 
 
 def offline(arm: Arm, arms: int, demonstrations: int, seed: int, ticks: int) -> Team:
