@@ -70,9 +70,11 @@ class Crew:
     def tick(self, q: Vector, goal: Vector | None, tip: Vector | None, explore: bool) -> Vector:
         """Run the three passes, and return the joints' targets."""
         targets: list[Lane] = []
+        learned = False
         for agents, order in zip(
             self._limbs, self.observer.begin(q, goal, tip, explore), strict=True
         ):
+            learned |= order.learn
             decisions = [agents[0].open_decision(resolve(agents, order))]
             for agent in agents:
                 target, onward = agent.act(decisions.pop())
@@ -82,7 +84,7 @@ class Crew:
             raise InputError(f"{type(self._learners[0]).__name__} chose a move that is NaN")
         sent = self.guard(targets, q) if self.guard else targets
         self.observer.end(sent)
-        if order.learn:
+        if learned:
             for learner in self._learners:
                 learner.reflect()
         return sent

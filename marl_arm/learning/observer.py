@@ -59,6 +59,8 @@ class Observer:
         self._navigators = [self._learner.navigator(arm, road_map, step) for _ in range(count)]
         self._practices: dict[int, Any] = {}
         self.plans = [Plan(Status.WAITING)] * count
+        #: How many of the plans teach.
+        self._teaching = count
         #: The plans again, as lanes.
         self._lanes = self.xp.zeros(self._goals.stop + len(arm.joints), count)
         self._still = [0.0] * len(arm.joints)
@@ -89,7 +91,7 @@ class Observer:
         self._tick += 1
         self.tip = tip = self._arm.tip_lanes(q, xp) if tip is None else tip
         jumped = self._execution.observe(q)
-        learn, last_error = self._mode[0], self.error
+        learn, last_error = self._mode[0] and self._teaching > 0, self.error
         reward = self._learner.reward(
             self._distance, length(difference(self.goal, tip), xp), self._arm.reach, xp
         )
@@ -186,6 +188,7 @@ class Observer:
         return self._practices[arm].review(sight, self._memory.experience)
 
     def _adopt(self, arm: int, plan: Plan) -> None:
+        self._teaching += plan.teaches - self.plans[arm].teaches
         self.plans[arm] = plan
         put, lanes = self.xp.put, self._lanes
         put(lanes, _TIMING, arm, (plan.until, plan.near, plan.far))

@@ -51,3 +51,5 @@ class Plan(NamedTuple):
     waypoint: Sequence[float] | None = None
     #: A goal to practise on, in place of the user's.
     goal: Sequence[float] | None = None
+    #: Whether the agents learn from these ticks, if they are exploring.
+    teaches: bool = True

@@ -13,6 +13,8 @@ BOUT = 4
 #: Once the team has this many ticks of experience, only one bout in `CYCLE` is practice.
 WARM_UP = 24
 CYCLE = 8
+#: After this many ticks, roaming only fills the road map: its moves add little to the values.
+YOUTH = 100
 #: A joint that gains no ground for this many bouts has met an obstacle, and turns back.
 BALKS = 4
 #: How far a practice goal is from the tip, as a share of reach.
@@ -41,7 +43,9 @@ class Practice:
         if experience < WARM_UP or self._bouts % CYCLE == 0:
             return Plan(Status.EXPLORING, until, pace=1.0, goal=goal)
         waypoint = list(map(self._roam, range(len(sight.planned)), sight.planned))
-        return Plan(Status.EXPLORING, until, waypoint=waypoint, goal=goal)
+        return Plan(
+            Status.EXPLORING, until, waypoint=waypoint, goal=goal, teaches=experience < YOUTH
+        )
 
     def _goal_near(self, sight: Sight) -> Vector:
         direction = self._rng.standard_normal(len(sight.tip)).tolist()

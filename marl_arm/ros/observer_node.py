@@ -126,7 +126,7 @@ class ObserverNode(GraphNode):
             return
         self._open, sent = None, wire.unpack_receipt(data)
         self._pace.close(uptime())
-        if order.learn:
+        if any(limb.learn for limb in orders):
             self._reflections.publish(Empty())
         if sent:
             self._commanded_stamp = self._stamp
