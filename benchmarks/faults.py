@@ -47,7 +47,10 @@ FAULTS = {
 
 def set_off(user: Operator, rng: np.random.Generator) -> bool:
     """Get the arm up to speed. Say False if the guard holds unprovoked, as on a busy machine."""
-    user.commands.clear()
+    # The observer shares this process, and collecting a long record's garbage would stall it.
+    for record in (user.commands, user.markers, user.errors, user.rewards, user.diagnostics):
+        record.clear()
+    del user.states[:-1], user.tips[:-1]
     user.enable()
     user.send_goal(ARM.tip([user.q[0] - np.copysign(1.5, user.q[0]), 0.4, 1.1, 0, 0.5, 0]))
 

@@ -34,6 +34,8 @@ def main() -> None:
             user.create_subscription(
                 kind, topic, lambda _, times=times: times.append(time.monotonic()), COMMANDS
             )
+        runtime.spin_until(lambda: states and commands, 60)  # either topic may be found first
+        commands.clear()
         runtime.spin_until(lambda: len(commands) > TICKS, 300)
     asked = sum(commands[0] < moment < commands[TICKS] for moment in states)
     gap = 1e3 * np.diff(commands).max()
