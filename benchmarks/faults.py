@@ -39,7 +39,7 @@ FAULTS = {
     "all state freezes": {"frozen": ARM.joint_names},
     "a moving joint's state freezes": {"frozen": ["pan"]},
     "a position is NaN": {"garbled": ["lift"]},
-    "the arm is pushed": {"shift": [0, 0, 0, 0, 0, 0.6]},
+    "the arm is pushed": {},
     "an agent stops": {},
     "a rival publisher appears": {},
 }
@@ -70,6 +70,8 @@ def time_to_hold(user: Operator, kind: str, rng: np.random.Generator) -> float:
         agent.send_signal(signal.SIGSTOP)
     elif kind == "a rival publisher appears":
         rival = user.create_publisher(JointTrajectory, "driver/command", 1)
+    elif kind == "the arm is pushed":  # toward the middle, so that pushes never add up
+        user.set(shift=[0, 0, 0, 0, 0, -float(np.copysign(0.6, user.q[5]))])
     else:
         user.set(**FAULTS[kind])
     user.wait_status("fault")
