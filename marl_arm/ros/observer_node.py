@@ -30,6 +30,8 @@ from marl_arm.ros.wishes import Wishes
 TIMEOUT = 1.0
 #: The seconds from one look at the graph to the next.
 WATCH = 0.25
+#: On its way to a goal, a real arm waits for readings that are at most this many ticks old.
+OLDEST = 5
 #: A real arm that is enabled before its driver runs stays so for this many seconds.
 READY_WITHIN = 4.0
 
@@ -101,7 +103,9 @@ class ObserverNode(GraphNode):
 
     def _on_timer(self) -> None:
         now = uptime()
-        if self._open is None and self._state.q and self._pace.suits_timer(now):
+        # At a high rate, ticks on one old reading would soon pass for a stalled arm.
+        old = self._live and self._wishes.goal and now - self._state.heard > OLDEST * self._period
+        if self._open is None and self._state.q and not old and self._pace.suits_timer(now):
             self._begin(now)
 
     def _begin(self, now: float) -> None:

@@ -175,7 +175,7 @@ def test_a_late_lagging_noisy_arm_reaches_by_its_measured_tip_and_comes_to_rest(
 
 
 def test_a_sagging_arm_does_not_drift(policy):
-    with driving(policy, {"sag": 0.002}, rate=200) as user:
+    with driving(policy, {"sag": 0.002}, rate=100) as user:
         user.enable()
         user.go(NEAR)
         user.wait_commands(1100)

@@ -127,3 +127,13 @@ def test_a_geometry_that_was_learned_for_another_setup_is_refused(tmp_path):
     team.save(policy := tmp_path / "p.npz")
     result = run("drive", "--robot", ROBOT, "--policy", policy, "--command-topic", "command")
     assert_refused(result, "learned geometry puts the tip 0.35 m")
+
+
+def test_at_a_high_rate_a_pause_in_the_readings_is_no_stall(six_policy):
+    with driving(six_policy, rate=100, timeout=5) as user:
+        user.set_off(NEAR)
+        user.set(silent=ARM.joint_names)
+        user.runtime.spin_until(lambda: False, 0.4)
+        user.set(silent=[])
+        user.wait_status("reached")
+        assert not {"blocked", "fault"} & {status.data for status in user.statuses}
