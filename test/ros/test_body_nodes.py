@@ -56,7 +56,11 @@ def test_on_a_driver_an_unknown_arm_explores_inside_its_stated_ranges():
         user.enable()
         user.call("explore", True)
         user.wait(lambda: user.markers and len(user.markers[-1].markers) > 4)
-        user.wait_commands(100)
+        for _ in range(10):  # a first fit may be doubted, and users are told to explore on
+            user.diagnostics.clear()
+            user.wait_commands(200)
+            if not any("disagrees" in report.status[0].message for report in user.diagnostics):
+                break
         user.call("explore", False)
         user.go(goal := (NEAR + 3 * ARM.tip(START)) / 4)
         assert ARM.tip(user.q) == pytest.approx(goal, abs=0.01 * ARM.reach)
