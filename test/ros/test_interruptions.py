@@ -7,7 +7,7 @@ import time
 import numpy as np
 import pytest
 from support.command import COMMAND, assert_refused, run
-from support.driving import ARM, NEAR, ROBOT, START, STEP, driving, mock_driver
+from support.driving import ARM, NEAR, ROBOT, START, STEP, JointState, driving, mock_driver
 from support.graph import new_namespace
 
 from marl_arm import Team
@@ -129,11 +129,14 @@ def test_a_geometry_that_was_learned_for_another_setup_is_refused(tmp_path):
     assert_refused(result, "learned geometry puts the tip 0.35 m")
 
 
-def test_at_a_high_rate_a_pause_in_the_readings_is_no_stall(six_policy):
+def test_at_a_high_rate_commands_pause_with_the_readings(six_policy):
     with driving(six_policy, rate=100, timeout=5) as user:
         user.set_off(NEAR)
+        heard = []
+        user.create_subscription(
+            JointState, "driver/state", lambda _: heard.append(len(user.commands)), 1000
+        )
+        user.wait(lambda: heard)
         user.set(silent=ARM.joint_names)
-        user.runtime.spin_until(lambda: False, 0.4)
-        user.set(silent=[])
-        user.wait_status("reached")
-        assert not {"blocked", "fault"} & {status.data for status in user.statuses}
+        user.runtime.spin_until(lambda: False, 0.8)
+        assert len(user.commands) - heard[-1] <= 10
